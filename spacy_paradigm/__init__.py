@@ -1,0 +1,1 @@
+"""Tell synonyms, antonyms and hypernyms apart in German and English."""

@@ -1,0 +1,103 @@
+"""Lists of lists and lists of strings, held in flat arrays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def offsets_of(lengths: Array) -> Array:
+    """Where each of several consecutive runs starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """range(start, start + length) for each start, end to end."""
+    lengths = lengths.astype(np.int64, copy=False)
+    positions = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    positions += np.arange(len(positions))
+    return positions
+
+
+def owners(lengths: Array) -> Array:
+    """The number of the run that each item belongs to."""
+    return np.arange(len(lengths)).repeat(lengths)
+
+
+def renumber(numbers: Array) -> tuple[Array, Array]:
+    """np.unique with its inverse, without sorting where small numbers are many."""
+    size = int(numbers.max(initial=0)) + 1
+    if size > 20 * len(numbers):
+        return np.unique(numbers, return_inverse=True)
+    used = np.zeros(size, bool)
+    used[numbers] = True
+    return np.flatnonzero(used), (used.cumsum() - 1)[numbers]
+
+
+def find(keys: Array, wanted: Array) -> Array:
+    """The place of each wanted value among sorted keys, or -1."""
+    if not len(keys):
+        return np.full(wanted.shape, -1)
+    places = keys.searchsorted(wanted)
+    return np.where(keys.take(places, mode="clip") == wanted, places, -1)
+
+
+def join(keys: Array, wanted: Array) -> tuple[Array, Array]:
+    """Every match of a wanted value among sorted keys: (places in wanted, places in keys)."""
+    first = keys.searchsorted(wanted)
+    lengths = keys.searchsorted(wanted, "right") - first
+    return owners(lengths), ranges(first, lengths)
+
+
+def mix(first: Array, second: Array | int) -> Array:
+    """Combine 64-bit hashes, in an order-sensitive way."""
+    mixed = (first * np.uint64(0x9E3779B97F4A7C15)) ^ np.asarray(second).astype(np.uint64)
+    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    return mixed ^ (mixed >> np.uint64(31))
+
+
+def softmax(logits: Array) -> Array:
+    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Strings:
+    """Strings without line breaks, as UTF-8 with a line break after each."""
+
+    data: Array
+    offsets: Array
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Strings":
+        return cls.from_data(np.frombuffer("\n".join([*strings, ""]).encode(), np.uint8))
+
+    @classmethod
+    def from_data(cls, data: Array) -> "Strings":
+        return cls(data, np.append(0, np.flatnonzero(data == ord("\n")) + 1).astype(np.uint32))
+
+    @classmethod
+    def concatenate(cls, tables: Sequence["Strings"]) -> "Strings":
+        return cls.from_data(np.concatenate([table.data for table in tables]))
+
+    def gather(self, rows: Array) -> tuple[Array, Array]:
+        """The bytes of the given rows, end to end, and the length of each."""
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        return self.data[ranges(starts, lengths)], lengths
+
+    def take(self, rows: Array) -> "Strings":
+        return Strings.from_data(self.gather(rows)[0])
+
+    def tolist(self, rows: Array | None = None) -> list[str]:
+        return decode_lines(self.data if rows is None else self.gather(rows)[0])
+
+
+def decode_lines(data: Array) -> list[str]:
+    return data.tobytes().decode().split("\n")[:-1]

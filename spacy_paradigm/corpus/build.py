@@ -1,0 +1,264 @@
+"""Build an index from files or from texts in memory."""
+
+import shutil
+import sys
+import tempfile
+import uuid
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from ..errors import ParadigmError
+from .docs import read_docs
+from .fast import FastTagger
+from .formats import TAGGED_FORMATS
+from .sources import Piece, ReadOptions, Source, list_files, open_source, read_pieces
+from .tagging import DEFAULT_MODELS, ModelTagger, read_meta, scheme_of
+from .workers import Tagger, available_cores, index_pieces, open_pool
+from .writer import IndexWriter, merge_segments, writing
+
+# Characters in a task: a few seconds of work, which is also what a kill can lose.
+MODEL_TASK_CHARS = 450_000
+QUICK_TASK_CHARS = 12_000_000
+DOC_TASK_TOKENS = 1_000_000
+ATTEMPTS = 3
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass
+class Summary:
+    """`unchanged` counts the files whose content the index already had."""
+
+    indexed: int = 0
+    unchanged: int = 0
+    took_docs: bool = False
+    cuts: Counter[str] = field(default_factory=Counter)
+
+    def describe_cuts(self) -> str:
+        return " and ".join(f"{count:,} {what}" for what, count in sorted(self.cuts.items()))
+
+
+def index_files(
+    paths: Sequence[str | Path],
+    output: str | Path,
+    *,
+    lang: str,
+    model: str | None = None,
+    fast: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    options: ReadOptions | None = None,
+    prune: bool = False,
+    progress: Progress | None = None,
+) -> Summary:
+    """Add files, folders or standard input ("-") to the index in `output`.
+
+    A file that the index has is skipped, and a changed one replaces its earlier text. With `prune`,
+    the text of all other sources is dropped. `progress` is given bytes done and bytes in all.
+    """
+    workers = _count_workers(workers)
+    with tempfile.TemporaryDirectory() as spool:
+        sources = _open_sources(paths, Path(output), Path(spool), lang, options or ReadOptions())
+        tagger, scheme = _choose_tagger(sources, lang, model, fast)
+        names, digests = {s.name for s in sources}, {s.digest for s in sources}
+        with writing(Path(output), lang, scheme) as writer:
+            present = {part.digest for part in writer.parts(writer.manifest.segments)}
+            new = list({s.digest: s for s in sources if s.digest not in present}.values())
+            summary = Summary(len(new), len(sources) - len(new))
+            total = sum(source.path.stat().st_size for source in new if source.path)
+            size = MODEL_TASK_CHARS
+            if fast or sources[0].format in TAGGED_FORMATS:
+                size = min(QUICK_TASK_CHARS, max(4 * size, total // workers))
+            if total < size / 8:
+                workers = 1
+
+            def report(done: int) -> None:
+                if progress:
+                    progress(done, total)
+
+            for attempt in range(1, ATTEMPTS + 1):
+                try:
+                    with open_pool(workers, scheduler) as (executor, capacity):
+                        tasks = _group(_missing_pieces(new, writer, report), size)
+                        _run(tasks, tagger, writer, executor, capacity, summary, report)
+                        writer.commit(
+                            executor,
+                            lambda old: old.digest in digests or not (prune or old.source in names),
+                            lambda part: part.digest in digests - present,
+                        )
+                    break
+                except BrokenExecutor:
+                    if attempt == ATTEMPTS:
+                        raise ParadigmError(
+                            "Workers keep dying, perhaps for lack of memory. Finished segments are "
+                            "kept: run the command again with fewer --workers."
+                        ) from None
+    return summary
+
+
+def index_texts(
+    texts: Iterable[str | Doc],
+    output: Path,
+    *,
+    lang: str,
+    scheme: str,
+    tagger: ModelTagger | None,
+    workers: int = 1,
+    name: str = "texts",
+) -> Summary:
+    """Add strings or tagged Docs to an index. Without a tagger, strings are tagged fast."""
+    summary, digest = Summary(indexed=1), uuid.uuid4().hex
+    size = MODEL_TASK_CHARS if tagger else QUICK_TASK_CHARS
+    named = Tagger(lang, None if tagger else FastTagger.scheme)
+    with (
+        writing(output, lang, scheme) as writer,
+        open_pool(_count_workers(workers), given=tagger) as (executor, capacity),
+    ):
+        tasks = ([piece] for piece in _text_pieces(texts, name, digest, lang, size, bool(tagger)))
+        _run(tasks, named, writer, executor, capacity, summary, lambda done: None)
+        writer.commit(executor, lambda old: True, lambda part: part.digest == digest)
+    return summary
+
+
+def _count_workers(workers: int | None) -> int:
+    if workers in (None, -1):
+        return available_cores()
+    if not isinstance(workers, int) or workers < 1:
+        raise ParadigmError(f"The number of workers must be at least 1, not {workers!r}.")
+    return workers
+
+
+def _open_sources(
+    paths: Sequence[str | Path], output: Path, spool: Path, lang: str, options: ReadOptions
+) -> list[Source]:
+    sources: list[Source] = []
+    for path in map(Path, paths):
+        if str(path) == "-" or path.is_fifo() or path.is_char_device():
+            # A stream is read twice, for its hash and for its text.
+            copy = spool / str(len(sources))
+            stream = sys.stdin.buffer if str(path) == "-" else path.open("rb")
+            with copy.open("wb") as file:
+                shutil.copyfileobj(stream, file)
+            digest = open_source(copy, "standard input", lang, options).digest
+            sources.append(open_source(copy, f"standard input {digest[:8]}", lang, options))
+        else:
+            files = list_files([path], output)
+            sources += [open_source(file, str(file.resolve()), lang, options) for file in files]
+    if not sources:
+        raise ParadigmError("Name at least one file or folder to index.")
+    return sources
+
+
+def _choose_tagger(
+    sources: list[Source], lang: str, model: str | None, fast: bool
+) -> tuple[Tagger, str]:
+    """The tagger, and the name of its lemma scheme."""
+    if fast and model:
+        raise ParadigmError("--fast uses no model. Give only one of --fast and --model.")
+    tagged = [source for source in sources if source.format in TAGGED_FORMATS]
+    if tagged and not model:
+        if odd := next((s for s in sources if s.format != tagged[0].format), None):
+            raise ParadigmError(
+                f"{tagged[0].name} is already tagged ({tagged[0].format}) and {odd.name} is "
+                f"{odd.format}, so their lemmas would not match. Index them separately."
+            )
+        return Tagger(lang, None), tagged[0].format
+    if fast:
+        return Tagger(lang, FastTagger.scheme), FastTagger.scheme
+    model = model or DEFAULT_MODELS.get(lang)
+    if model is None:
+        raise ParadigmError(f"There is no default pipeline for '{lang}'. Name one with --model.")
+    meta = read_meta(model)
+    if meta["lang"] != lang:
+        raise ParadigmError(f"The pipeline '{model}' is for '{meta['lang']}', not '{lang}'.")
+    name = str(Path(model).resolve()) if Path(model).exists() else model
+    return Tagger(lang, name), scheme_of(meta)
+
+
+def _missing_pieces(
+    sources: list[Source], writer: IndexWriter, report: Callable[[int], None]
+) -> Iterator[Piece]:
+    parts = writer.parts(writer.manifest.pending)
+    done = {(part.digest, n) for part in parts for n in range(part.first, part.last + 1)}
+    for source in sources:
+        for piece in read_pieces(source):
+            if (source.digest, piece.number) in done:
+                report(piece.progress)
+            else:
+                yield piece
+
+
+def _group(pieces: Iterable[Piece], size: int) -> Iterator[list[Piece]]:
+    task, chars = [], 0
+    for piece in pieces:
+        task.append(piece)
+        chars += piece.chars
+        if chars >= size:
+            yield task
+            task, chars = [], 0
+    if task:
+        yield task
+
+
+def _text_pieces(
+    texts: Iterable[str | Doc], name: str, digest: str, lang: str, size: int, takes_docs: bool
+) -> Iterator[Piece]:
+    block = filled = 0
+
+    def block_of(item: tuple[int, str | Doc]) -> tuple[int, bool]:
+        nonlocal block, filled
+        number, text = item
+        if not isinstance(text, str | Doc):
+            raise ParadigmError(f"Text {number} is a {type(text).__name__}, not a string or Doc.")
+        if isinstance(text, Doc) and not takes_docs:
+            raise ParadigmError("Fast tagging takes strings: a Doc's lemmas would not match.")
+        if filled >= size:
+            block, filled = block + 1, 0
+        filled += len(text) if isinstance(text, str) else len(text) * size / DOC_TASK_TOKENS  # type: ignore[assignment]
+        return block, isinstance(text, Doc)
+
+    for number, ((_, tagged), items) in enumerate(groupby(enumerate(texts, 1), block_of)):
+        if tagged:
+            tokens = read_docs(items, lang)  # type: ignore[arg-type]
+            yield Piece(Source(name, digest, "tokens"), number, 0, tokens, 0)
+        else:
+            lines, strings = zip(*items, strict=True)
+            yield Piece(Source(name, digest), number, lines[0], strings, 0)
+
+
+def _run(
+    tasks: Iterable[list[Piece]],
+    tagger: Tagger,
+    writer: IndexWriter,
+    executor: Executor,
+    capacity: Callable[[], int],
+    summary: Summary,
+    report: Callable[[int], None],
+) -> None:
+    """Keep the workers busy with a bounded queue. Results are taken in order."""
+    # Each is a future, the segments that it merges, and the bytes that it covers.
+    queue: deque[tuple[Future, list[str], int]] = deque()
+
+    def drain(limit: int) -> None:
+        while queue and (len(queue) > limit or queue[0][0].done()):
+            future, merged, done = queue.popleft()
+            name, cuts = (future.result(), Counter[str]()) if merged else future.result()
+            writer.add(name, merged)
+            summary.cuts += cuts
+            report(done)
+            if limit and (group := writer.due_merge({n for _, names, _ in queue for n in names})):
+                wanted = [(name, [True] * len(writer.segment(name).parts)) for name in group]
+                queue.append((executor.submit(merge_segments, writer.folder, wanted), group, 0))
+
+    for task in tasks:
+        summary.took_docs |= task[0].source.format == "tokens"
+        future = executor.submit(index_pieces, task, tagger, writer.folder)
+        queue.append((future, [], sum(piece.progress for piece in task)))
+        drain(2 * capacity() + 1)
+    drain(0)

@@ -1,0 +1,95 @@
+"""Read tagged Docs into flat arrays."""
+
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from spacy.attrs import DEP, HEAD, LEMMA, ORTH, POS, SENT_START, SPACY, TAG
+from spacy.parts_of_speech import NAMES as POS_NAMES
+from spacy.strings import get_string_id
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ..arrays import Array, mix, offsets_of
+from ..errors import ParadigmError
+from .normalize import MAX_WORD_CHARS, clean_word
+from .tags import pos_code
+from .tokens import Tokens
+from .wordtable import repair_lemmas
+
+_ATTRS = [ORTH, LEMMA, TAG, POS, SPACY, SENT_START, DEP, HEAD]
+_PARTICLE_DEPS = np.array([get_string_id("svp"), get_string_id("compound:prt")], np.uint64)
+
+
+def check_doc(doc: Doc, lang: str) -> None:
+    if doc.lang_ not in (lang, ""):
+        raise ParadigmError(f"Expected text in '{lang}', but got a Doc in '{doc.lang_}'.")
+    if not doc.has_annotation("LEMMA") and not doc.text.isspace():
+        raise ParadigmError(
+            "The text has no lemmas. Use a pipeline with a lemmatizer, such as "
+            "en_core_web_sm or de_core_news_sm."
+        )
+    if not doc.has_annotation("SENT_START") and len(doc) > 1:
+        raise ParadigmError(
+            "The text has no sentence bounds. Add a senter, sentencizer or parser to the pipeline."
+        )
+
+
+def read_docs(docs: Iterable[tuple[int, Doc]], lang: str) -> Tokens:
+    """Flatten (line, Doc) pairs, one token for each of theirs."""
+    strings = {0: ""}
+    tables, lines = [np.zeros((0, len(_ATTRS)), np.uint64)], [0]
+    for line, doc in docs:
+        check_doc(doc, lang)
+        table: Array = doc.to_array(_ATTRS)  # type: ignore[arg-type]
+        # Looked up at once, since a memory zone may end before the next Doc.
+        for key in set(table[:, :3].ravel().tolist()).difference(strings):
+            strings[key] = doc.vocab.strings[key]
+        tables.append(table)
+        lines.append(line)
+    return _read_tables(tables, lines, strings, lang)
+
+
+def read_docbin(path: Path, lang: str) -> Tokens:
+    """Read a DocBin's arrays directly, which is several times as quick as making Docs."""
+    try:
+        docbin = DocBin().from_disk(path)
+    except (ValueError, KeyError, TypeError, zlib.error):
+        raise ParadigmError(f"{path} is not a readable DocBin.") from None
+    lengths = [0, *map(len, docbin.tokens)]
+    table = np.zeros((sum(lengths), len(_ATTRS)), np.uint64)
+    if len(table):
+        columns = dict(zip(docbin.attrs, np.concatenate(docbin.tokens).T, strict=True))
+        columns[SPACY] = np.concatenate(docbin.spaces).ravel()
+        for place, attr in enumerate(_ATTRS):
+            table[:, place] = columns.get(attr, 0)
+        if SENT_START not in columns and HEAD in columns:
+            return read_docs(enumerate(docbin.get_docs(Vocab()), 1), lang)
+        for attr, what in (LEMMA, "lemmas"), (SENT_START, "sentence bounds"):
+            if not table[:, _ATTRS.index(attr)].any():
+                raise ParadigmError(f"{path} has no {what}. Index its plain text instead.")
+    strings = {get_string_id(string): string for string in ["", *docbin.strings]}
+    tables = np.split(table, np.cumsum(lengths)[:-1])
+    return _read_tables(tables, list(range(len(tables))), strings, lang)
+
+
+def _read_tables(
+    tables: list[Array], lines: list[int], strings: dict[int, str], lang: str
+) -> Tokens:
+    lengths = np.array([len(table) for table in tables])
+    table = np.concatenate(tables)
+    orth, lemma, tag, upos, spaces, starts, dep, head = table.T
+    _, first, ids = np.unique(
+        mix(mix(mix(orth, lemma), tag), upos), return_index=True, return_inverse=True
+    )
+    heads = np.where(np.isin(dep, _PARTICLE_DEPS), head.astype(np.int64), 0)
+    tokens = Tokens([], [], [], ids, spaces == 1, starts == 1, np.repeat(lines, lengths), heads)
+    tokens.starts[offsets_of(lengths)[:-1][lengths > 0]] = True
+    for row in table[first, :4].tolist():
+        form = clean_word(strings[row[0]])[:MAX_WORD_CHARS]
+        # The German models give every punctuation mark the lemma "--".
+        given = "" if strings[row[1]] == "--" else clean_word(strings[row[1]])[:MAX_WORD_CHARS]
+        tokens.add_type(form, given or form, pos_code(POS_NAMES[row[3]], strings[row[2]], lang))
+    repair_lemmas(tokens, lang)
+    return tokens

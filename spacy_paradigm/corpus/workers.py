@@ -1,0 +1,138 @@
+"""What one worker does: turn pieces of text into a segment, here or on a cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from ..errors import require
+from .docs import read_docbin
+from .fast import FastTagger
+from .formats import check_language, paragraphs_of, split_paragraphs
+from .pretagged import read_conllu, read_vertical
+from .segment import Part, Text, write_segment
+from .sources import Piece
+from .tagging import ModelTagger
+from .tokens import Paragraph, Tokens, finish
+
+# A pipeline's vocabulary only grows, so a loaded one is replaced at this many strings.
+MAX_STRINGS = 700_000
+_local = threading.local()
+
+
+@dataclass(frozen=True)
+class Tagger:
+    """Names a tagger, so that each worker loads it once.
+
+    `model` is a pipeline's name or path, "fast", or None for the one that the pool was given.
+    """
+
+    lang: str
+    model: str | None
+
+    def __call__(self, paragraphs: Sequence[Paragraph]) -> Tokens:
+        if self.model is None:
+            return _local.given(paragraphs)
+        name, loaded = getattr(_local, "loaded", (None, None))
+        grown = isinstance(loaded, ModelTagger) and len(loaded.vocab.strings) > MAX_STRINGS
+        if loaded is None or name != self or grown:
+            fast = self.model == FastTagger.scheme
+            loaded = FastTagger(self.lang) if fast else ModelTagger.load(self.model)
+            _local.loaded = self, loaded
+        return loaded(paragraphs)
+
+
+def index_pieces(pieces: list[Piece], tagger: Tagger, folder: Path) -> tuple[str, Counter[str]]:
+    """Write one segment. Returns its name and what had to be cut."""
+    texts, cuts = [], Counter[str]()
+    with threadpool_limits(1):
+        # A run is consecutive pieces of one source.
+        for _, group in groupby(enumerate(pieces), lambda p: (p[1].source, p[1].number - p[0])):
+            run = [piece for _, piece in group]
+            tokens = read_tokens(run, tagger)
+            finish(tokens, tagger.lang)
+            source = run[0].source
+            part = Part(source.name, source.digest, run[0].number, run[-1].number, 0)
+            texts.append(Text.of(tokens, part))
+            cuts += tokens.cuts
+    return write_segment(texts, folder), cuts
+
+
+def read_tokens(run: list[Piece], tagger: Tagger) -> Tokens:
+    first, source = run[0], run[0].source
+    if source.format == "tokens":
+        return first.content
+    if source.format == "docbin":
+        tokens = read_docbin(first.content, tagger.lang)
+        check_language([tokens.forms[row] for row in tokens.ids[:5000]], tagger.lang, source.name)
+        return tokens
+    if source.format in ("conllu", "vertical"):
+        reader = read_conllu if source.format == "conllu" else read_vertical
+        text = "".join(piece.content for piece in run)
+        return reader(text, first.first_line, source.name, tagger.lang)
+    paragraphs: list[Paragraph] = []
+    for piece in run:
+        if source.format == "strings":
+            for line, text in enumerate(piece.content, piece.first_line):
+                paragraphs += paragraphs_of(text, line)
+        else:
+            paragraphs += split_paragraphs(
+                piece.content, source.format, piece.first_line, source.name, source.text_field
+            )
+    return tagger(paragraphs)
+
+
+class _InProcess(Executor):
+    def submit(self, function: Callable, /, *args: Any, **kwargs: Any) -> Future:
+        future: Future = Future()
+        future.set_result(function(*args, **kwargs))
+        return future
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def open_pool(
+    workers: int, scheduler: str | None = None, given: ModelTagger | None = None
+) -> Iterator[tuple[Executor, Callable[[], int]]]:
+    """An executor, and a function that tells how many tasks it can run at once."""
+    if scheduler:
+        with require("distributed", "cluster").Client(scheduler, timeout=10) as client:
+            yield client.get_executor(pure=False), lambda: sum(client.nthreads().values()) or 1
+    elif workers == 1:
+        _local.given = given
+        try:
+            yield _InProcess(), lambda: 0
+        finally:
+            vars(_local).clear()
+    else:
+        pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(given,))
+        try:
+            yield pool, lambda: workers
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(given: ModelTagger | None) -> None:
+    _local.given = given
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    # A forked worker that outlived a killed build would hold the index's lock for ever.
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
