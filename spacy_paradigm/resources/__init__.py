@@ -1,0 +1,1 @@
+"""The vectors and lexicons that ship with the package."""
