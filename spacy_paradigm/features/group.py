@@ -1,0 +1,60 @@
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..resources.bundle import Resources
+from ..storage import State
+from .batch import Batch
+
+Columns = dict[str, Any]
+
+
+class FeatureGroup:
+    """Some related columns of the default model's input.
+
+    reads: "corpus", "vectors", "lexicon" or "". Training also shows the model pairs without each.
+    learns: whether `fit` uses the labels. The model then trains on out-of-fold values.
+    votes: whether it is too costly to fit in each fold. It is then fitted on all folds but one, and
+        its columns, one log probability for each label, are added to the model's own.
+    mirrored: whether exchanging the words only exchanges X and Y in the columns' names.
+    """
+
+    reads = ""
+    learns = False
+    votes = False
+    mirrored = False
+    state: State = {}
+
+    def origins(self, resources: Resources) -> frozenset[str]:
+        """The lexicons behind these features, whose pairs must not be used to score them."""
+        return frozenset()
+
+    def fit(self, batch: Batch, labels: list[str]) -> None:
+        """Learn from labelled pairs, and put the result in `state`: JSON values and arrays."""
+
+    def extract(self, batch: Batch) -> Columns:
+        """A number for each pair under each name. NaN in all says that nothing is known."""
+        raise NotImplementedError
+
+
+def where_known(known: Array, columns: Columns) -> Columns:
+    table = np.array(list(columns.values()), np.float32).reshape(len(columns), len(known))
+    table[:, ~known] = np.nan
+    return dict(zip(columns, table, strict=True))
+
+
+def label_columns(known: Array, labels: list[str], values: Array) -> Columns:
+    """values: (pairs, labels)."""
+    return where_known(known, dict(zip(labels, values.T, strict=True)))
+
+
+def label_numbers(batch: Batch, labels: list[str]) -> Array:
+    return np.array([labels.index(label) for label in batch.labels], np.int64)
+
+
+def maxima(groups: Array, values: Array, size: int) -> Array:
+    """The largest value in each group, and at least 0."""
+    result = np.zeros(size, values.dtype)
+    np.maximum.at(result, groups, values)
+    return result

@@ -1,0 +1,133 @@
+"""Features from pretrained vectors."""
+
+import numpy as np
+
+from ..arrays import Array, softmax
+from ..corpus.normalize import CLASSES
+from ..pairs import LABELS
+from ..resources.bundle import Resources
+from ..resources.vectors import unit
+from .batch import Batch
+from .group import Columns, FeatureGroup, label_columns, label_numbers, where_known
+
+# A kernel machine grows with the square of its examples, so it learns from at most so many.
+MAX_EXAMPLES = 6000
+
+
+def network_input(vectors: Array) -> Array:
+    """(pairs, 2, width) to (pairs, 3 * width + 1), scaled to about unit variance."""
+    x, y, width = vectors[:, 0], vectors[:, 1], vectors.shape[2]
+    product = x * y
+    cosine = product.sum(axis=1, keepdims=True)
+    return np.hstack([x * width**0.5, y * width**0.5, product * (width / 2), cosine * 20])
+
+
+class VectorSimilarity(FeatureGroup):
+    reads, mirrored = "vectors", True
+
+    def extract(self, batch: Batch) -> Columns:
+        table = batch.resources.vectors
+        rows = np.array([table.row(name) for name in batch.names.ravel()]).reshape(-1, 2)
+        ranks = np.log(np.where(rows < 0, 2 * len(table.words), rows) + 100)
+        columns = {"cosine": np.einsum("ij,ij->i", batch.vectors[:, 0], batch.vectors[:, 1])}
+        split = table.state.get("split", table.width)
+        for name, part in (
+            ("first", batch.vectors[..., :split]),
+            ("second", batch.vectors[..., split:]),
+        ):
+            columns[f"{name} cosine"] = unit(part).prod(axis=1).sum(axis=1)
+        classes = np.append(table.state["classes"], np.uint8(0))[rows]
+        columns["other class"] = (classes.min(axis=1) > 0) & (classes[:, 0] & classes[:, 1] == 0)
+        for place, side in enumerate("XY"):
+            for bit, name in enumerate(CLASSES):
+                columns[f"{name.lower()} {side}"] = classes[:, place] >> bit & 1
+            columns[f"rank {side}"] = ranks[:, place]
+            columns[f"rarer {side}"] = ranks[:, place] - ranks[:, 1 - place]
+            columns[f"phrase {side}"] = np.array([" " in name for name in batch.names[:, place]])
+        return where_known(batch.has_vectors, columns)
+
+
+class VectorKernel(FeatureGroup):
+    """Kernel ridge regression over pairs of vectors: similar pairs have similar labels."""
+
+    reads, learns = "vectors", True
+    ridge = 2.0
+
+    def represent(self, batch: Batch) -> Array:
+        return batch.vectors
+
+    def kernel(self, pairs: Array, others: Array) -> Array:
+        """(pairs, others). Two pairs are alike if they differ along the same directions."""
+        x, y, other_x, other_y = pairs[:, 0], pairs[:, 1], others[:, 0].T, others[:, 1].T
+        xx, yy, xy, yx = x @ other_x, y @ other_y, x @ other_y, y @ other_x
+        cosines = [np.einsum("ij,ij->i", both[:, 0], both[:, 1]) for both in (pairs, others)]
+        straight = xx + yy
+        differences = straight - xy - yx
+        differences *= (2.05 - 2 * cosines[0][:, None]) ** -0.5
+        differences *= (2.05 - 2 * cosines[1]) ** -0.5
+        equally_close = np.exp(-10 * np.square(cosines[0][:, None] - cosines[1]))
+        kernel = equally_close * (1 + differences * (2 * differences + 0.3) + 0.3 * straight)
+        return kernel + 1.5 * (xx * yy + xy * yx)
+
+    def fit(self, batch: Batch, labels: list[str]) -> None:
+        from scipy.linalg import solve
+
+        rows = np.flatnonzero(batch.has_vectors)
+        rows = np.sort(np.random.default_rng(0).permutation(rows)[:MAX_EXAMPLES])
+        examples = self.represent(batch)[rows]
+        targets = np.eye(len(labels), dtype=np.float32)[label_numbers(batch, labels)[rows]]
+        weights = targets - targets.sum(axis=0) / max(1, len(rows))
+        if len(rows):
+            gram = np.vstack([self.kernel(block, examples) for block in _blocks(examples)])
+            gram[np.diag_indices(len(rows))] += self.ridge
+            weights = solve(gram, weights, assume_a="pos", overwrite_a=True, check_finite=False)
+        self.state = {"labels": labels, "examples": examples, "weights": weights}
+
+    def extract(self, batch: Batch) -> Columns:
+        examples, weights = self.state["examples"], self.state["weights"]
+        values = [
+            self.kernel(block, examples) @ weights for block in _blocks(self.represent(batch))
+        ]
+        return label_columns(batch.has_vectors, self.state["labels"], np.vstack(values))
+
+
+def _blocks(rows: Array, size: int = 128) -> list[Array]:
+    # Small blocks keep a kernel's intermediate tables in the processor's cache.
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+
+def _hidden(batch: Batch) -> Array:
+    if "network" not in batch.resources.weights:
+        return np.zeros((len(batch), 0), np.float32)
+    return batch.resources.network.hidden(network_input(batch.vectors))
+
+
+class LexiconNetwork(FeatureGroup):
+    """A network over the two vectors that ships, trained on lexicon pairs."""
+
+    reads = "vectors"
+
+    def origins(self, resources: Resources) -> frozenset[str]:
+        return frozenset(resources.weights.get("origins", ()))
+
+    def extract(self, batch: Batch) -> Columns:
+        hidden = batch.memo("hidden", _hidden)
+        if not hidden.size:
+            return {}
+        values = np.log(softmax(batch.resources.network.output(hidden)) + 1e-3)
+        return label_columns(batch.has_vectors, list(LABELS), values)
+
+
+class LexiconKernel(VectorKernel):
+    """The same regression over that network's last hidden layer, which adapts it to any labels."""
+
+    origins = LexiconNetwork.origins
+
+    def represent(self, batch: Batch) -> Array:
+        return unit(batch.memo("hidden", _hidden))
+
+    def kernel(self, pairs: Array, others: Array) -> Array:
+        return np.exp(3 * (pairs @ others.T - 1))
+
+    def extract(self, batch: Batch) -> Columns:
+        return super().extract(batch) if self.state["examples"].shape[1] else {}

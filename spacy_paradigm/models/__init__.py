@@ -1,0 +1,1 @@
+"""Classifiers over pairs. They know nothing of Docs or files."""

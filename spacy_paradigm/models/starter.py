@@ -1,0 +1,100 @@
+"""The model that ships, and its adaptation to a few corrected pairs."""
+
+from functools import cache
+
+import numpy as np
+
+from ..arrays import Array, find, mix
+from ..corpus.normalize import CLASSES, word_keys
+from ..errors import ParadigmError
+from ..features.batch import Batch
+from ..features.group import label_numbers
+from ..pairs import LABELS
+from ..registry import make_group
+from ..resources.bundle import Resources
+from ..shipped import shipped
+from ..storage import State
+from .base import Scores
+from .stacked import Stacked
+
+# Only near copies of a corrected pair follow it.
+SHARPNESS = 3
+MAX_SPREADING = 4000
+
+
+@cache
+def load_starter(lang: str) -> Stacked:
+    state = shipped(lang, "starter")
+    if state is None:
+        raise ParadigmError(f"There is no starter model for '{lang}'. Fit one on labelled pairs.")
+    model = Stacked({name: make_group(name) for name in state["groups"]})
+    model.set_state(state)
+    return model
+
+
+class AdaptedStarter:
+    """The starter's scores, plus a kernel regression on its errors. Corrections hold exactly."""
+
+    def __init__(self, lang: str) -> None:
+        self.starter = load_starter(lang)
+        self.labels: list[str] = []
+
+    def origins(self, resources: Resources) -> frozenset[str]:
+        return self.starter.origins(resources)
+
+    def fit(self, batch: Batch) -> None:
+        given = {pair.key for pair in batch.pairs}
+        reverses = [
+            p.swapped() for p in batch.pairs if p.label in LABELS and p.key[::-1] not in given
+        ]
+        batch = Batch(batch.pairs + reverses, batch.index, batch.resources)
+        self.labels = self.starter.labels + sorted(set(batch.labels) - set(self.starter.labels))
+        targets = label_numbers(batch, self.labels)
+        keys, first = np.unique(_keys(batch).T, return_index=True)
+        errors = np.eye(len(self.labels))[targets] - self._base(batch).values
+        rows = np.random.default_rng(0).permutation(len(batch))[:MAX_SPREADING]
+        examples = batch.vectors[rows]
+        weights = np.linalg.solve(_kernel(examples, examples) + np.eye(len(rows)) / 2, errors[rows])
+        self.state: State = {"labels": self.labels, "keys": keys, "examples": examples}
+        self.state |= {"targets": targets[first % len(batch)], "weights": weights}
+
+    def predict(self, batch: Batch) -> Scores:
+        base, state = self._base(batch), self.state
+        shift = _kernel(batch.vectors, state["examples"]) @ state["weights"]
+        values = np.maximum(base.values + shift, 1e-6)
+        values /= values.sum(axis=1, keepdims=True)
+        sources = list(base.sources)
+        for rows in find(state["keys"], _keys(batch)).T[::-1]:
+            for place in np.flatnonzero(rows >= 0):
+                values[place] = np.arange(len(self.labels)) == state["targets"][rows[place]]
+                sources[place] = ("correction",)
+        return Scores(values, sources)
+
+    def weigh(self, batch: Batch, label: str) -> dict[str, float]:
+        if self.predict(batch).sources[0] == ("correction",) or label not in self.starter.labels:
+            return {"correction": 1.0}
+        return self.starter.weigh(batch, label)
+
+    def get_state(self) -> State:
+        return self.state
+
+    def set_state(self, state: State) -> None:
+        self.state, self.labels = state, state["labels"]
+
+    def _base(self, batch: Batch) -> Scores:
+        scores = self.starter.predict(batch)
+        new = len(self.labels) - len(self.starter.labels)
+        return Scores(np.pad(scores.values, ((0, 0), (0, new))), scores.sources)
+
+
+def _kernel(pairs: Array, others: Array) -> Array:
+    x, y = (np.maximum(pairs[:, side] @ others[:, side].T, 0) for side in (0, 1))
+    return (x * y) ** SHARPNESS
+
+
+def _keys(batch: Batch) -> Array:
+    """(pairs, 3), most specific first: as typed with the word class, as typed, and as lemmas."""
+    typed = mix(*(word_keys(pair[side] for pair in batch.pairs) for side in (0, 1)))  # type: ignore[misc]
+    classes = np.array([CLASSES.index(e.pos) if e.pos else len(CLASSES) for e in batch.entries])
+    lemmas = mix(word_keys(batch.names[:, 0]), word_keys(batch.names[:, 1]))
+    return np.stack([mix(typed, classes), typed, lemmas], axis=1)
