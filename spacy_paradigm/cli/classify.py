@@ -1,0 +1,17 @@
+from .common import Code, Encoding, IndexDir, Lang, Pairs, Pipeline, open_source, print_predictions
+
+
+def main(
+    pairs: Pairs,
+    pipeline: Pipeline = None,
+    lang: Lang = None,
+    index: IndexDir = None,
+    code: Code = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Label word pairs. Writes TSV, one row for each row read."""
+    from ..tables import read_pairs
+
+    relations = open_source(pipeline, lang, index, code)
+    rows = read_pairs(pairs, labelled=False, encoding=encoding)
+    print_predictions(relations.classifier.classify(rows))

@@ -1,0 +1,92 @@
+"""Options and behaviour that the commands share."""
+
+import functools
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import ParadigmError, ParadigmWarning
+
+if TYPE_CHECKING:
+    from ..component import ParadigmRelations
+    from ..pairs import Prediction
+
+Pairs = Annotated[Path, typer.Argument(help="TSV, CSV, .xlsx or JSON Lines; - for standard input")]
+Pipeline = Annotated[Path | None, typer.Option(help="A trained pipeline")]
+Lang = Annotated[str | None, typer.Option(help="Use the starter model of this language: en or de")]
+IndexDir = Annotated[Path | None, typer.Option(help="Use this index as the corpus")]
+Code = Annotated[Path | None, typer.Option(help="A Python file that registers your own functions")]
+Encoding = Annotated[str, typer.Option(help="The encoding of the input files")]
+Pos = Annotated[str | None, typer.Option(help="NOUN, VERB or ADJ")]
+
+COLUMNS = ["x", "y", "label", "score", "pos", "x_lemma", "y_lemma", "count", "sources"]
+
+
+def note(message: object) -> None:
+    """One line on standard error, free of terminal control characters."""
+    line = " ".join(str(message).split())
+    print("".join(c if c.isprintable() else "?" for c in line), file=sys.stderr)
+
+
+def reporting(command: Callable[..., None]) -> Callable[..., None]:
+    """Show warnings and the user's errors as single lines."""
+
+    @functools.wraps(command)
+    def run(*args: Any, **kwargs: Any) -> None:
+        from configparser import Error as ConfigSyntaxError
+
+        from catalogue import RegistryError
+        from confection import ConfigValidationError
+
+        if hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(encoding="utf-8")
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", ParadigmWarning)
+            warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+            try:
+                command(*args, **kwargs)
+                sys.stdout.flush()
+            except BrokenPipeError:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            except (ParadigmError, OSError, ConfigValidationError, ConfigSyntaxError) as error:
+                note(f"Error: {error}")
+                raise typer.Exit(1) from None
+            except RegistryError as error:
+                note(
+                    f"Error: {str(error).split(' If you')[0]} Load your own functions with --code."
+                )
+                raise typer.Exit(1) from None
+
+    return run
+
+
+def import_code(code: Path | None) -> None:
+    from spacy.util import import_file
+
+    if code is not None:
+        import_file("paradigm_user_code", code)
+
+
+def open_source(
+    pipeline: Path | None, lang: str | None, index: Path | None, code: Path | None
+) -> "ParadigmRelations":
+    from ..pipelines import load_relations
+
+    import_code(code)
+    return load_relations(pipeline, lang, index)
+
+
+def prediction_row(p: "Prediction") -> list[object]:
+    label, score = p.label or "unknown", f"{p.score:.4f}"
+    return [p.x, p.y, label, score, p.pos or "", *p.lemmas, p.count, ",".join(p.sources)]
+
+
+def print_predictions(predictions: Iterable["Prediction"]) -> None:
+    from ..tables import write_table
+
+    write_table(sys.stdout, COLUMNS, map(prediction_row, predictions))

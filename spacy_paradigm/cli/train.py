@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import ParadigmError
+from .common import Code, Encoding, Pairs, import_code, note
+
+
+def main(
+    pairs: Pairs,
+    output: Annotated[Path, typer.Option(help="Where to save the pipeline")],
+    index: Annotated[Path | None, typer.Option(help="The index of the corpus")] = None,
+    lang: Annotated[
+        str | None, typer.Option(help="The language, to train without a corpus")
+    ] = None,
+    config: Annotated[Path | None, typer.Option(help="A config [default: default.cfg]")] = None,
+    from_starter: Annotated[
+        bool, typer.Option("--from-starter", help="Adapt the starter model to these pairs")
+    ] = False,
+    no_index: Annotated[
+        bool, typer.Option("--no-index", help="Leave the corpus out of the pipeline")
+    ] = False,
+    markers: Annotated[Path | None, typer.Option(help="Your own discourse markers")] = None,
+    lexicon: Annotated[Path | None, typer.Option(help="Labelled pairs as your own lexicon")] = None,
+    vectors: Annotated[str | None, typer.Option(help="A pipeline whose vectors to use")] = None,
+    code: Code = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Train a model on labelled pairs, and save it as a spaCy pipeline."""
+    from ..pipelines import check_output, new_pipeline, save_pipeline
+    from ..tables import read_pairs
+
+    if from_starter and config:
+        raise ParadigmError("--from-starter adapts the starter model, so it takes no --config.")
+    import_code(code)
+    check_output(output)
+    rows = read_pairs(pairs, encoding=encoding)
+    if len({row.label for row in rows}) < 2 and not from_starter:
+        raise ParadigmError(f"{pairs}: every pair is '{rows[0].label}'. Training needs two labels.")
+    nlp, relations = new_pipeline(index, lang, config)
+    own_lexicon = read_pairs(lexicon, encoding=encoding) if lexicon else None
+    relations.use(markers=markers, lexicon=own_lexicon, vectors=vectors)
+    relations.fit(rows, from_starter=from_starter)
+    if no_index:
+        relations.drop_index()
+    save_pipeline(nlp, output)
+    print(f"{output}: trained on {len(rows):,} pairs; labels {', '.join(relations.labels)}.")
+    if relations.index.n_tokens:
+        note("The pipeline holds the whole corpus text. To hand it on, train with --no-index.")

@@ -1,0 +1,106 @@
+"""Make, load and save the whole pipelines that the commands work with."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from .component import EXTENSION, STATE_FILE, ParadigmRelations
+from .corpus.index import Index
+from .corpus.tagging import DEFAULT_MODELS, is_installed
+from .errors import ParadigmError
+from .storage import replacing_folder
+
+# `train` puts this in a pipeline's metadata, and replaces only pipelines that have it.
+WRITTEN_BY = "spacy_paradigm"
+
+
+def read_config(path: Path | None) -> dict[str, Any]:
+    """The component's settings in a config file."""
+    if path is None:
+        return {}
+    if not path.is_file():
+        raise ParadigmError(f"The config {path} does not exist.")
+    components = spacy.util.load_config(path, interpolate=True).get("components", {})
+    for block in components.values():
+        if block.get("factory") == EXTENSION:
+            return {key: value for key, value in block.items() if key != "factory"}
+    raise ParadigmError(f"{path} has no component with the factory '{EXTENSION}'.")
+
+
+def new_pipeline(
+    index: Path | None, lang: str | None, config: Path | None
+) -> tuple[Language, ParadigmRelations]:
+    """The pipeline that tagged the index, or else the language's usual one, with the component."""
+    if index is None and lang is None:
+        raise ParadigmError("Name a corpus with --index, or train without one with --lang.")
+    opened = Index.open(index, verify=False) if index else Index(str(lang))
+    lang = lang or opened.lang
+    names = [opened.tagger, DEFAULT_MODELS.get(lang, "")]
+    name = next((name for name in names if name and is_installed(name)), None)
+    nlp = spacy.load(name, exclude=[EXTENSION]) if name else _blank(lang)
+    relations = _add_component(nlp, read_config(config))
+    if index:
+        relations.attach(index)
+    return nlp, relations
+
+
+def load_relations(
+    pipeline: Path | None, lang: str | None, index: Path | None
+) -> ParadigmRelations:
+    """The component of a saved pipeline, or the starter model, without loading any tagger."""
+    if pipeline is None:
+        if lang is None and index is None:
+            raise ParadigmError("Name a model: --pipeline DIR, or --lang en|de for the starter.")
+        relations = _add_component(_blank(lang or Index.open(index or "", verify=False).lang), {})
+    else:
+        folder = pipeline
+        if not pipeline.exists() and spacy.util.is_package(str(pipeline)):
+            package = spacy.util.get_package_path(str(pipeline))
+            folder = next(package.glob("*/config.cfg"), package / "config.cfg").parent
+        states = sorted(folder.glob(f"*/{STATE_FILE}"))
+        if not (folder / "config.cfg").is_file() or not states:
+            raise ParadigmError(f"{pipeline} is not a saved pipeline with '{EXTENSION}'.")
+        saved_lang = spacy.util.load_config(folder / "config.cfg")["nlp"]["lang"]
+        if lang not in (None, saved_lang):
+            raise ParadigmError(f"{pipeline} is for '{saved_lang}', not '{lang}'.")
+        relations = _add_component(_blank(saved_lang), read_config(folder / "config.cfg"))
+        relations.from_disk(states[0].parent)
+    if index is not None:
+        relations.attach(index)
+    return relations
+
+
+def check_output(output: Path) -> None:
+    if output.exists() and not (output.is_dir() and not any(output.iterdir())):
+        meta = output / "meta.json"
+        if not (meta.is_file() and f'"{WRITTEN_BY}"' in meta.read_text("utf-8")):
+            raise ParadigmError(f"{output} exists and was not written by train. Choose another.")
+
+
+def save_pipeline(nlp: Language, output: Path) -> None:
+    """Replace an earlier pipeline in one step, keeping the files that the user put beside it."""
+    check_output(output)
+    nlp.meta.setdefault(WRITTEN_BY, {})
+    with replacing_folder(output) as folder:
+        nlp.to_disk(folder)
+        if (output / "meta.json").exists():
+            earlier = spacy.util.load_meta(output / "meta.json").get("components", [])
+            for path in output.iterdir():
+                if path.name not in earlier and not (folder / path.name).exists():
+                    (shutil.copytree if path.is_dir() else shutil.copy2)(path, folder / path.name)  # type: ignore[operator]
+
+
+def _blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError:
+        raise ParadigmError(f"spaCy has no language '{lang}'.") from None
+
+
+def _add_component(nlp: Language, config: dict[str, Any]) -> ParadigmRelations:
+    relations = nlp.add_pipe(EXTENSION, config=config)
+    assert isinstance(relations, ParadigmRelations)
+    return relations

@@ -1,0 +1,1 @@
+"""Explain pairs, find related words, and draft and export a thesaurus."""
