@@ -1,0 +1,91 @@
+"""Answers from the index of the whole corpus."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc
+
+from scripts.resources.starter import lexicon_pairs
+from spacy_paradigm.corpus.index import Index
+from spacy_paradigm.corpus.tagging import DEFAULT_MODELS
+from spacy_paradigm.pairs import Pair
+from spacy_paradigm.pipelines import load_relations
+from spacy_paradigm.resources.bundle import Resources
+
+from . import peers
+from .measure import Corpus, command, latency, rate, seconds
+
+COMMONEST_VERBS = {"en": ("be", "have"), "de": ("sein", "werden")}
+
+
+@cache
+def labelled_pairs(lang: str) -> list[Pair]:
+    """Pairs of all labels from the lexicon, in which frequent words are the likelier."""
+    pairs = list({pair.key: pair for pair in lexicon_pairs(Resources(lang), 16_000)}.values())
+    return [pairs[row] for row in np.random.default_rng(0).permutation(len(pairs))]
+
+
+def sample_pairs(lang: str) -> list[tuple[str, str]]:
+    return [pair[:2] for pair in labelled_pairs(lang)[:8000]]
+
+
+def lemmatised_sentences(index: Index) -> Iterator[list[str]]:
+    for segment in index.segments:
+        lemmas = np.array(segment.types.lemmas.tolist(), object)[segment.tokens >> 1].tolist()
+        bounds = segment.sentences.tolist()
+        yield from (lemmas[start:stop] for start, stop in zip(bounds, bounds[1:], strict=False))
+
+
+def evidence(corpus: Corpus) -> None:
+    relations, pairs = load_relations(None, corpus.lang, None), sample_pairs(corpus.lang)
+    corpus.row("Opening the index", f"{seconds(relations.attach, corpus.index):.2f} s")
+    markers = set(relations.classifier.resources.markers.relations)
+    one_pass = seconds(
+        peers.count_patterns, list(lemmatised_sentences(relations.index)), pairs, markers
+    )
+    time = seconds(relations.evidence_pairs, pairs)
+    peer = f"one pass in Python: {one_pass:.1f} s"
+    corpus.row("`evidence_pairs`, 8,000 pairs", f"{time:.2f} s", peer, one_pass / time)
+    corpus.row("`evidence`", latency(relations.evidence, pairs[:2000]))
+    verbs = COMMONEST_VERBS[corpus.lang]
+    corpus.row(
+        "`evidence` of the two commonest verbs", f"{seconds(relations.evidence, *verbs):.2f} s"
+    )
+
+
+def models(corpus: Corpus) -> None:
+    relations, pairs = load_relations(None, corpus.lang, corpus.index), sample_pairs(corpus.lang)
+    corpus.row("The starter's first answer", f"{seconds(relations.classify, *pairs[0]):.2f} s")
+    corpus.row("`classify`, starter", latency(relations.classify, pairs[:500]))
+    corpus.row("`related`, starter", latency(relations.related, [p[:1] for p in pairs[:100]]))
+    corpus.row("`classify_pairs`, starter", rate(8000, seconds(relations.classify_pairs, pairs)))
+    training = labelled_pairs(corpus.lang)[8000:13000]
+    relations.fit(training)
+    corpus.row("`classify_pairs`, trained", rate(8000, seconds(relations.classify_pairs, pairs)))
+    file, pipeline = corpus.folder / "pairs.tsv", corpus.folder / "pipeline"
+    file.write_text("".join(f"{p.x}\t{p.y}\t{p.label}\n" for p in training), "utf-8")
+    for work, *arguments in (
+        ("`train`, 5,000 pairs", "train", file, "--index", corpus.index, "--output", pipeline),
+        ("`classify`, 5,000 pairs", "classify", file, "--pipeline", pipeline),
+        ("`explain`", "explain", *pairs[0], "--pipeline", pipeline),
+        ("`discover`", "discover", "--index", corpus.index),
+    ):
+        corpus.row(f"The command {work}", "{:.1f} s, {:.1f} GB".format(*command(*arguments)))
+
+
+def annotation(corpus: Corpus) -> None:
+    nlp = spacy.load(DEFAULT_MODELS[corpus.lang])
+    docs: list[Doc] = []
+    lines = corpus.sample(60_000)
+    tagging = seconds(docs.extend, nlp.pipe(lines))
+    singly = seconds(list, map(nlp, lines[:300]))
+    for work, peer, annotate in (
+        ("`nlp.pipe`", tagging, lambda relations: list(relations.pipe(docs))),
+        ("`nlp(text)`", singly, lambda relations: list(map(relations, docs[:300]))),
+    ):
+        relations: Any = nlp.create_pipe("paradigm_relations")
+        share = seconds(annotate, relations) / peer
+        corpus.row(f"Doc annotation in {work}", f"{share:.0%} of the `sm` pipeline's time")

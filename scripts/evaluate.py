@@ -1,0 +1,76 @@
+"""Train each model on the training pairs, and score it on the held-out ones."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from spacy_paradigm.classifier import Classifier
+from spacy_paradigm.corpus.index import Index
+from spacy_paradigm.evaluation import study
+from spacy_paradigm.evaluation.report import write_report
+from spacy_paradigm.evaluation.runs import evaluate, format_table, report
+from spacy_paradigm.features.batch import Batch
+from spacy_paradigm.features.group import Columns, FeatureGroup
+from spacy_paradigm.features.vectors import VectorSimilarity
+from spacy_paradigm.models.stacked import Stacked
+from spacy_paradigm.pipelines import read_config
+from spacy_paradigm.registry import make_model
+from spacy_paradigm.tables import read_pairs
+
+from .inputs import METRICS, Inputs, read_inputs, run
+
+DEMONSTRATION = "A demonstration on WordNet pairs, so models that read a lexicon are not scored."
+
+
+class Cosine(FeatureGroup):
+    """The baseline: all that plain embeddings say about a pair."""
+
+    def extract(self, batch: Batch) -> Columns:
+        return {"cosine": VectorSimilarity().extract(batch)["cosine"]}
+
+
+def score_models(inputs: Inputs, index: Index) -> dict[str, Any]:
+    train, dev = read_pairs(inputs.split("train")), read_pairs(inputs.split("dev"))
+    blank = Classifier.blank(inputs.lang)
+    names = [
+        "patterns",
+        *["markers", "combined"] * bool(blank.resources.markers.names),
+        "no_lexicon",
+    ]
+    if not any(pair.origin for pair in dev):
+        names.append("default")
+    models = {name: make_model(read_config(Path(f"configs/{name}.cfg"))["model"]) for name in names}
+    if blank.resources.vectors.words:
+        models = {"cosine baseline": Stacked({"cosine": Cosine()})} | models
+    return {
+        name: report(evaluate(Classifier(index, blank.resources, model).fit(train), dev))
+        for name, model in models.items()
+    }
+
+
+def main() -> None:
+    results, chapters, text, note = {}, {}, [], ""
+    for inputs in read_inputs():
+        index = Index.open(inputs.index)
+        scores = results[inputs.lang] = score_models(inputs, index)
+        heading = f"{inputs.lang}: {index.n_tokens:,} tokens, tagged by {index.tagger}"
+        sections = [{"title": "Held-out pairs", "scores": scores, "matrices": list(scores)}]
+        if "markers" in scores:
+            batch = study.with_classes(read_pairs(inputs.split("all")), index)
+            sections += [
+                *study.sweeps(batch, fine=False),
+                study.learning_curve(batch),
+                *study.telling(batch),
+            ]
+        chapters[heading] = sections
+        text += [heading, format_table(scores), ""]
+        note = note if inputs.pairs else DEMONSTRATION
+    METRICS.mkdir(exist_ok=True)
+    write_report(METRICS / "report.html", "Paradigmatic relations", note, chapters)
+    (METRICS / "results.json").write_text(json.dumps(results), "utf-8")
+    text += [note, f"The full report is {METRICS / 'report.html'}."]
+    (METRICS / "results.txt").write_text("\n".join(text), "utf-8")
+
+
+if __name__ == "__main__":
+    run(main)

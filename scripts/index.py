@@ -1,0 +1,29 @@
+"""Bring each language's index up to date with its text."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from spacy_paradigm.cli.index import build
+from spacy_paradigm.corpus.manifest import Manifest
+
+from .inputs import INDEXES, read_inputs, run
+
+
+def main() -> None:
+    manifests = {}
+    for inputs in read_inputs():
+        if inputs.text != inputs.index:
+            build(
+                [Path(inputs.text)],
+                Path(inputs.index),
+                lang=inputs.lang,
+                fast=inputs.fast,
+                prune=True,
+            )
+        manifests[inputs.index] = asdict(Manifest.read(Path(inputs.index)))
+    INDEXES.write_text(json.dumps(manifests, indent=1), "utf-8")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,52 @@
+"""What the fetch step records for the steps after it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import typer
+
+from spacy_paradigm.cli.common import reporting
+from spacy_paradigm.errors import ParadigmError
+
+CORPUS = Path("corpus")
+INPUTS = CORPUS / "inputs.json"
+INDEXES = CORPUS / "indexes.json"
+PAIRS = CORPUS / "pairs"
+TRAINING = Path("training")
+METRICS = Path("metrics")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """One language's inputs. `pairs` is None for the default ones.
+
+    `stamp` changes when an input file does, which makes weasel run the later steps again.
+    """
+
+    lang: str
+    text: str
+    index: str
+    pairs: str | None
+    pairs_per_cell: int
+    fast: bool
+    sources: list[dict[str, str]]
+    stamp: str
+
+    def split(self, name: str) -> Path:
+        return PAIRS / f"{self.lang}-{name}.tsv"
+
+
+def write_inputs(inputs: list[Inputs]) -> None:
+    INPUTS.write_text(json.dumps([asdict(one) for one in inputs], indent=1), "utf-8")
+
+
+def read_inputs() -> list[Inputs]:
+    if not INPUTS.exists():
+        raise ParadigmError("Run the fetch step first: python -m spacy project run fetch")
+    return [Inputs(**fields) for fields in json.loads(INPUTS.read_bytes())]
+
+
+def run(main: Callable[..., None]) -> None:
+    typer.run(reporting(main))

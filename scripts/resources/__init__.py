@@ -1,0 +1,1 @@
+"""Build the data that ships in the wheel."""

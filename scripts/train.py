@@ -1,0 +1,23 @@
+"""Train the pipeline that is left for use."""
+
+from pathlib import Path
+
+from spacy_paradigm.pipelines import WRITTEN_BY, check_output, new_pipeline, save_pipeline
+
+from .inputs import TRAINING, read_inputs, run
+
+
+def main() -> None:
+    for inputs in read_inputs():
+        output = TRAINING / inputs.lang
+        check_output(output)
+        nlp, relations = new_pipeline(Path(inputs.index), inputs.lang, Path("configs/default.cfg"))
+        relations.fit(inputs.split("all"))
+        nlp.meta["sources"] = [*nlp.meta.get("sources", []), *inputs.sources]
+        nlp.meta[WRITTEN_BY] = {"demonstration": inputs.pairs is None}
+        save_pipeline(nlp, output)
+        print(f"Saved {output}. It holds the corpus; the package step leaves that out.")
+
+
+if __name__ == "__main__":
+    run(main)

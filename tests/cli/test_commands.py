@@ -1,0 +1,89 @@
+import json
+import shutil
+import socket
+
+import pytest
+import spacy
+
+from tests.helpers import CONFIGS, SECRET, snapshot
+
+
+@pytest.fixture(autouse=True)
+def offline(monkeypatch):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
+
+
+def test_classify_writes_a_row_for_each_row(paradigm, workspace):
+    result = paradigm(
+        "classify", "-", "--pipeline", workspace / "pipeline", stdin="hot,cold\n=xq,zzq\nhot,cold\n"
+    )
+    rows = [line.split("\t")[:3] for line in result.stdout.splitlines()]
+    assert rows == [
+        ["x", "y", "label"],
+        ["hot", "cold", "antonym"],
+        ["'=xq", "zzq", "unknown"],
+        rows[1],
+    ]
+
+
+def test_evaluate_cross_validates_configs(paradigm, workspace, tmp_path):
+    configs = [CONFIGS / f"{name}.cfg" for name in ("patterns", "markers")]
+    arguments = (
+        workspace / "pairs.tsv",
+        "--index",
+        workspace / "index",
+        "--output",
+        tmp_path / "a.json",
+    )
+    for _ in range(2):
+        assert (
+            "patterns"
+            in paradigm("evaluate", *arguments, "--config", *configs, "--folds", 3).stdout
+        )
+    results = json.loads((tmp_path / "a.json").read_text())["results"]
+    assert results["patterns"]["precision"] > 0.9
+    assert {row["fold"] for row in results["markers"]["predictions"]} == {0, 1, 2}
+
+
+def test_evaluate_says_when_pairs_were_trained_on(paradigm, workspace):
+    result = paradigm("evaluate", workspace / "pairs.tsv", "--pipeline", workspace / "pipeline")
+    assert "28 of these 28 pairs are training pairs" in result.stderr
+
+
+def test_train_replaces_only_its_own_files_and_can_leave_out_the_corpus(
+    paradigm, workspace, tmp_path
+):
+    output = shutil.copytree(workspace / "pipeline", tmp_path / "pipeline")
+    (output / "notes.txt").write_text("mine")
+    arguments = "train", workspace / "pairs.tsv", "--index", workspace / "index", "--output", output
+    assert "holds the whole corpus" in paradigm(*arguments).stderr
+    assert "corpus" not in paradigm(*arguments, "--no-index").stderr
+    assert (output / "notes.txt").read_text() == "mine"
+    assert not any(SECRET.lower().encode() in data.lower() for data in snapshot(output).values())
+    assert spacy.load(output)("It is hot, not cold.")._.paradigm_relations[0]["label"] == "antonym"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("classify pairs.tsv", "--pipeline"),
+        ("classify missing.tsv --lang en", "missing.tsv"),
+        ("classify pairs.tsv --lang fr", "no starter model"),
+        ("classify pairs.tsv --lang nonsense", "no language"),
+        ("classify pairs.tsv --pipeline index", "not a saved pipeline"),
+        ("classify pairs.tsv --lang de --index index", "holds text in 'en'"),
+        ("train pairs.tsv --index index --output index", "not written by train"),
+        ("train pairs.tsv --index index --output new --config corpus.txt", "Error"),
+        ("evaluate pairs.tsv --lang en --output corpus.txt", "not written by evaluate"),
+        ("evaluate pairs.tsv --index index --folds 1", "folds"),
+        ("index corpus.txt --lang en --output new --workers 0", "at least 1"),
+        ("explain hot cold --lang en --pos adverb", "NOUN"),
+        ("discover --lang en", "needs a corpus"),
+        ("export pairs.tsv --format xml", "solr or skos"),
+    ],
+)
+def test_a_users_error_is_one_line(paradigm, workspace, monkeypatch, arguments, message):
+    monkeypatch.chdir(workspace)
+    result = paradigm(*arguments.split(), code=1)
+    assert message in result.stderr and result.stderr.count("\n") == 1 and not result.stdout
+    assert not (workspace / "new").exists()

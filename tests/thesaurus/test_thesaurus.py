@@ -1,0 +1,71 @@
+import pytest
+import rdflib
+
+from spacy_paradigm.errors import ParadigmError
+from spacy_paradigm.pairs import Pair
+from spacy_paradigm.thesaurus.export import to_skos, to_solr
+from tests.helpers import blank_component
+
+
+def test_explain_marks_both_words_and_keeps_text_as_text(english):
+    english.collect(["Is it hot or cold?", "It was hot or cold <script> \x1b[31m today."])
+    explanation = english.explain("hot", "cold")
+    assert explanation.patterns == {"X or Y": 2} and explanation.weights
+    english.collect(["Too cold, too \x1bhot <script>"])
+    explanation = english.explain("hot", "cold")
+    assert "Too [cold], too [hot] <script>" in str(explanation)
+    assert "<mark>hot</mark> &lt;script&gt;" in explanation._repr_html_()
+    assert "unknown" in str(english.explain("xqzzy", "blorptang"))
+
+
+def test_related_keeps_relations_apart_and_drops_copies():
+    relations = blank_component()
+    synonyms, antonyms = (relations.related("Cheap", label) for label in ("synonym", "antonym"))
+    assert "inexpensive" in [p.y for p in synonyms] and "expensive" in [p.y for p in antonyms]
+    assert not {"expensive", "cheap", "cheaper", "cheapest"} & {p.y.lower() for p in synonyms}
+    assert [p.score for p in antonyms] == sorted((p.score for p in antonyms), reverse=True)
+    assert "Tuesday" in [p.y for p in relations.related("monday", "cohyponym")]
+    assert "travel" not in [p.y for p in relations.related("dog", "hypernym", 30)]
+    assert relations.related("xqzzy") == []
+    with pytest.raises(ParadigmError, match="no label 'rhyme'"):
+        relations.related("cheap", "rhyme")
+
+
+def test_discover_takes_the_longest_term(english):
+    english.collect(
+        [
+            "We sell dairy products such as ice cream.",
+            "They like ice cream and other dairy products.",
+        ]
+        * 3
+    )
+    for terms in None, ["cream", "ice cream", "dairy product", "product"]:
+        ((prediction, sentence),) = english.discover(terms, min_score=0.3)
+        assert (prediction.x, prediction.y, prediction.label) == (
+            "ice cream",
+            "dairy product",
+            "hypernym",
+        )
+        assert "ice cream" in sentence.text
+
+
+PAIRS = [
+    Pair("a", "b", "synonym"),
+    Pair("b", "c", "synonym"),
+    Pair("#x,y=>z\\", "a", "hypernym"),
+    Pair("a", "d", "antonym"),
+]
+
+
+def test_solr_mappings_are_escaped_and_not_transitive():
+    assert to_solr(PAIRS) == "a => a, b, \\#x\\,y\\=\\>z\\\\\nb => b, a, c\nc => c, b\n"
+
+
+def test_skos_parses_back():
+    graph, skos = rdflib.Graph().parse(data=to_skos(PAIRS, "en"), format="turtle"), rdflib.SKOS
+    ((narrow, broad),) = graph.subject_objects(skos.broader)
+    assert [str(graph.value(node, skos.prefLabel)) for node in (narrow, broad)] == [
+        "#x,y=>z\\",
+        "a",
+    ]
+    assert list(map(str, graph.objects(broad, skos.altLabel))) == ["b"]
