@@ -1,7 +1,7 @@
 """Every place where the two words of a pair meet in a sentence."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -85,6 +85,9 @@ class Occurrences:
         """A selection, by a mask or by ascending numbers."""
         columns = list(vars(self).values())[2:]
         return Occurrences(self.index, self.weights, *(column[rows] for column in columns))
+
+    def swapped(self) -> "Occurrences":
+        return replace(self, forward=~self.forward)
 
     def blocks(self, size: int = 200_000) -> Iterator["Occurrences"]:
         """Consecutive selections, so that work on very frequent pairs needs bounded memory."""

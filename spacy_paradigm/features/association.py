@@ -6,7 +6,6 @@ from ..arrays import Array
 from ..corpus.normalize import CLASSES
 from .batch import Batch
 from .group import Columns, FeatureGroup, where_known
-from .pieces import Gaps
 
 # Two words that never meet say something only if each had its chances.
 MIN_FREQUENCY = 10
@@ -16,7 +15,7 @@ class Association(FeatureGroup):
     reads, mirrored = "corpus", True
 
     def extract(self, batch: Batch) -> Columns:
-        gaps = Gaps.of(batch)
+        gaps = batch.gaps
         found, length = gaps.occurrences, gaps.length
 
         def total(values: Array) -> Array:

@@ -14,6 +14,7 @@ from ..corpus.index import Index
 from ..corpus.occurrences import Occurrence, Occurrences, find_occurrences
 from ..pairs import Pair
 from ..resources.bundle import Resources
+from .gaps import Gaps
 
 # The default model looks at this many occurrences of a pair. The papers' models count all.
 SAMPLE_SIZE = 200
@@ -78,7 +79,8 @@ class Batch:
         if self._parent:
             other._parent = self._parent[0].swapped, self._parent[1]
         else:
-            other.sample = replace(self.sample, forward=~self.sample.forward)
+            other.sample = self.sample.swapped()
+            other.gaps = replace(self.gaps, occurrences=self.gaps.occurrences.swapped())
             shared = {"names", "vectors"} & self._memo.keys()
             other._memo = {key: self._memo[key][:, ::-1] for key in shared}
         return other
@@ -104,6 +106,10 @@ class Batch:
     @cached_property
     def sample(self) -> Occurrences:
         return find_occurrences(self.index, self.entries, SAMPLE_SIZE)
+
+    @cached_property
+    def gaps(self) -> Gaps:
+        return Gaps.of(self.sample)
 
     @property
     def meetings(self) -> Array:

@@ -12,8 +12,8 @@ from ..arrays import Array, join, mix
 from ..corpus.normalize import CLASS_BITS, word_keys
 from ..shipped import word_lists
 from .batch import Batch
+from .gaps import sequence_hashes
 from .group import Columns, FeatureGroup, where_known
-from .pieces import Gaps, sequence_hashes
 
 
 class _Frames(NamedTuple):
@@ -48,7 +48,7 @@ class Frames(FeatureGroup):
     reads, mirrored = "corpus", True
 
     def extract(self, batch: Batch) -> Columns:
-        frames, gaps = _load_frames(batch.lang), Gaps.of(batch)
+        frames, gaps = _load_frames(batch.lang), batch.gaps
         found, words = gaps.occurrences, gaps.keys & ~CLASS_BITS
         kept = ~np.isin(words, frames.skipped)
         middle = sequence_hashes(words[kept], np.bincount(gaps.owner[kept], minlength=len(found)))

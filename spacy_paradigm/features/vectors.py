@@ -12,6 +12,8 @@ from .group import Columns, FeatureGroup, label_columns, label_numbers, where_kn
 
 # A kernel machine grows with the square of its examples, so it learns from at most so many.
 MAX_EXAMPLES = 6000
+RIDGE = 2.0
+WORD_WEIGHT = 1.5 / 8
 
 
 def network_input(vectors: Array) -> Array:
@@ -47,27 +49,17 @@ class VectorSimilarity(FeatureGroup):
         return where_known(batch.has_vectors, columns)
 
 
-class VectorKernel(FeatureGroup):
-    """Kernel ridge regression over pairs of vectors: similar pairs have similar labels."""
+class _KernelRidge(FeatureGroup):
+    """Kernel ridge regression: similar pairs have similar labels."""
 
     reads, learns = "vectors", True
-    ridge = 2.0
 
     def represent(self, batch: Batch) -> Array:
-        return batch.vectors
+        raise NotImplementedError
 
     def kernel(self, pairs: Array, others: Array) -> Array:
-        """(pairs, others). Two pairs are alike if they differ along the same directions."""
-        x, y, other_x, other_y = pairs[:, 0], pairs[:, 1], others[:, 0].T, others[:, 1].T
-        xx, yy, xy, yx = x @ other_x, y @ other_y, x @ other_y, y @ other_x
-        cosines = [np.einsum("ij,ij->i", both[:, 0], both[:, 1]) for both in (pairs, others)]
-        straight = xx + yy
-        differences = straight - xy - yx
-        differences *= (2.05 - 2 * cosines[0][:, None]) ** -0.5
-        differences *= (2.05 - 2 * cosines[1]) ** -0.5
-        equally_close = np.exp(-10 * np.square(cosines[0][:, None] - cosines[1]))
-        kernel = equally_close * (1 + differences * (2 * differences + 0.3) + 0.3 * straight)
-        return kernel + 1.5 * (xx * yy + xy * yx)
+        """(pairs, others)."""
+        raise NotImplementedError
 
     def fit(self, batch: Batch, labels: list[str]) -> None:
         from scipy.linalg import solve
@@ -79,16 +71,58 @@ class VectorKernel(FeatureGroup):
         weights = targets - targets.sum(axis=0) / max(1, len(rows))
         if len(rows):
             gram = np.vstack([self.kernel(block, examples) for block in _blocks(examples)])
-            gram[np.diag_indices(len(rows))] += self.ridge
+            gram[np.diag_indices(len(rows))] += RIDGE
             weights = solve(gram, weights, assume_a="pos", overwrite_a=True, check_finite=False)
         self.state = {"labels": labels, "examples": examples, "weights": weights}
 
+    def predict(self, pairs: Array) -> Array:
+        return self.kernel(pairs, self.state["examples"]) @ self.state["weights"]
+
     def extract(self, batch: Batch) -> Columns:
-        examples, weights = self.state["examples"], self.state["weights"]
-        values = [
-            self.kernel(block, examples) @ weights for block in _blocks(self.represent(batch))
+        values = np.vstack([self.predict(block) for block in _blocks(self.represent(batch))])
+        return label_columns(batch.has_vectors, self.state["labels"], values)
+
+
+class VectorKernel(_KernelRidge):
+    """Two pairs are alike if their words are, or if they differ along the same directions.
+
+    A pair is represented by the sum and the difference of its vectors: (pairs, 2, width).
+    """
+
+    def represent(self, batch: Batch) -> Array:
+        x, y = batch.vectors[:, 0], batch.vectors[:, 1]
+        return np.stack([x + y, x - y], axis=1)
+
+    def kernel(self, pairs: Array, others: Array) -> Array:
+        sums, differences = (pairs[:, side] @ others[:, side].T for side in (0, 1))
+        crossed = [pairs[:, side] @ others[:, 1 - side].T for side in (0, 1)]
+        # This is (x.x')(y.y') + (x.y')(y.x'), times eight.
+        words = sums**2 + differences**2 - crossed[0] ** 2 - crossed[1] ** 2
+        return _alike_directions(pairs, others, sums, differences) + WORD_WEIGHT * words
+
+    def fit(self, batch: Batch, labels: list[str]) -> None:
+        super().fit(batch, labels)
+        # The words' part is a quadratic form, so summing it over the examples now halves the work.
+        sums, differences = self.state["examples"].transpose(1, 0, 2)
+        forms = [
+            (sums.T * weights) @ sums - (differences.T * weights) @ differences
+            for weights in self.state["weights"].T
         ]
-        return label_columns(batch.has_vectors, self.state["labels"], np.vstack(values))
+        self.state["forms"] = WORD_WEIGHT * np.array(forms)
+
+    def predict(self, pairs: Array) -> Array:
+        others, forms = self.state["examples"], self.state["forms"]
+        sums, differences = (pairs[:, side] @ others[:, side].T for side in (0, 1))
+        words = [((pairs[:, side] @ forms) * pairs[:, side]).sum(axis=2).T for side in (0, 1)]
+        directions = _alike_directions(pairs, others, sums, differences)
+        return directions @ self.state["weights"] + words[0] - words[1]
+
+
+def _alike_directions(pairs: Array, others: Array, sums: Array, differences: Array) -> Array:
+    apart = [np.einsum("ij,ij->i", both[:, 1], both[:, 1]) for both in (pairs, others)]
+    aligned = differences * (apart[0][:, None] + 0.05) ** -0.5 * (apart[1] + 0.05) ** -0.5
+    equally_close = np.exp(-2.5 * np.square(apart[0][:, None] - apart[1]))
+    return equally_close * (1 + aligned * (2 * aligned + 0.3) + 0.15 * (sums + differences))
 
 
 def _blocks(rows: Array, size: int = 128) -> list[Array]:
@@ -118,8 +152,8 @@ class LexiconNetwork(FeatureGroup):
         return label_columns(batch.has_vectors, list(LABELS), values)
 
 
-class LexiconKernel(VectorKernel):
-    """The same regression over that network's last hidden layer, which adapts it to any labels."""
+class LexiconKernel(_KernelRidge):
+    """A regression over that network's last hidden layer, which adapts it to any labels."""
 
     origins = LexiconNetwork.origins
 

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 from scipy.optimize import minimize
@@ -238,10 +239,12 @@ def _fit_group(
 
 
 def _mirrored(columns: Columns) -> Columns:
-    def mirror(name: str) -> str:
-        return " & ".join(sorted(name.translate(_MIRROR).split(" & ")))
+    return {_mirror(name): values for name, values in columns.items()}
 
-    return {mirror(name): values for name, values in columns.items()}
+
+@cache
+def _mirror(name: str) -> str:
+    return " & ".join(sorted(name.translate(_MIRROR).split(" & ")))
 
 
 def _moments(table: Array) -> tuple[Array, Array]:

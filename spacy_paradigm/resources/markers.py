@@ -42,7 +42,8 @@ class Markers:
         places = np.flatnonzero(found >= 0)
         rows = owners(occurrences.second - occurrences.gap)[places]
         names = 2 * found[places].astype(np.int64) + occurrences.forward[rows]
-        return np.divmod(np.unique(rows * len(self.names) + names), max(1, len(self.names)))
+        cells = np.sort(rows * len(self.names) + names)
+        return np.divmod(cells[np.diff(cells, prepend=-1) > 0], max(1, len(self.names)))
 
     def among(self, tokens: list[tuple[str, str]]) -> list[str]:
         """The markers among (form, lemma) tokens, by the same rule as in the index."""

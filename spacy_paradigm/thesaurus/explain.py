@@ -7,7 +7,6 @@ import numpy as np
 from ..classifier import Classifier, predict
 from ..corpus.occurrences import Occurrence, Occurrences
 from ..features.batch import Batch
-from ..features.pieces import Gaps
 from ..pairs import UNKNOWN, Pair, Prediction
 
 SHOWN = 5
@@ -77,7 +76,7 @@ def _origin(sentence: Occurrence) -> str:
 
 def best_sentences(batch: Batch, n: int) -> list[list[Occurrence]]:
     """For each pair, readable sentences in which its words stand close, in different patterns."""
-    gaps = Gaps.of(batch)
+    gaps = batch.gaps
     found: Occurrences = gaps.occurrences
     size = found.sentence_end - found.sentence_start
     cost = np.where(gaps.length, gaps.length, 4) + np.abs(size - IDEAL_SENTENCE_TOKENS) / 8

@@ -117,6 +117,17 @@ def test_mirroring_a_group_equals_exchanging_the_words(name):
         np.testing.assert_allclose(mirrored[column], values, atol=1e-5)
 
 
+def test_the_kernels_short_cut_equals_the_kernel():
+    group, batch = (
+        make_group("kernel"),
+        blank_component().classifier.batch([Pair(*p) for p in PAIRS]),
+    )
+    group.fit(batch.take(range(0, len(batch), 2)), sorted(set(batch.labels)))
+    pairs = group.represent(batch)
+    direct = group.kernel(pairs, group.state["examples"]) @ group.state["weights"]
+    np.testing.assert_allclose(group.predict(pairs), direct, atol=1e-5)
+
+
 def test_own_lexicon_and_vectors(tmp_path):
     nlp, relations = spacy.blank("nl"), blank_component("nl")
     for number, word in enumerate(dict.fromkeys(word for pair in PAIRS for word in pair[:2])):
