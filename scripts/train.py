@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from spacy_paradigm.pipelines import WRITTEN_BY, check_output, new_pipeline, save_pipeline
+from spacy_paradigm.pipelines import check_output, new_pipeline, save_pipeline
 
 from .inputs import TRAINING, read_inputs, run
 
@@ -14,7 +14,7 @@ def main() -> None:
         nlp, relations = new_pipeline(Path(inputs.index), inputs.lang, Path("configs/default.cfg"))
         relations.fit(inputs.split("all"))
         nlp.meta["sources"] = [*nlp.meta.get("sources", []), *inputs.sources]
-        nlp.meta[WRITTEN_BY] = {"demonstration": inputs.pairs is None}
+        nlp.meta["demonstration"] = inputs.pairs is None
         save_pipeline(nlp, output)
         print(f"Saved {output}. It holds the corpus; the package step leaves that out.")
 

@@ -27,7 +27,7 @@ from .models.base import Model
 from .pairs import Pair, Prediction, as_pairs, read_class, read_term
 from .resources.markers import Markers
 from .storage import State, pack, read_state, unpack, write_state
-from .tables import read_pairs
+from .tables import read_pairs, read_terms
 from .thesaurus.discover import MIN_SCORE, discover
 from .thesaurus.explain import Explanation, explain
 from .thesaurus.related import related
@@ -97,6 +97,14 @@ class ParadigmRelations(Pipe):
             )
             output = self._spill.name
         folder = Path(output).resolve()
+        given = self._parts[None].segments if None in self._parts else ()
+        if folder not in self._parts and any(segment.path.parent == folder for segment in given):
+            raise ParadigmError(
+                f"{output} is attached or loaded, so it is read-only. To add to it, collect into "
+                "it without attaching it."
+            )
+        if isinstance(texts, Path):
+            raise ParadigmError("collect takes texts. Index a file with the index command.")
         summary = index_texts(
             [texts] if isinstance(texts, str | Doc) else texts,
             folder,
@@ -111,13 +119,8 @@ class ParadigmRelations(Pipe):
         self._set_parts(self._parts | {folder: Index.open(folder, verify=False)})
 
     def attach(self, index: str | Path) -> None:
-        """Use a built index, read-only, in place of the corpus so far."""
-        folder = Path(index).resolve()
-        parts: dict[Path | None, Index] = {folder: Index.open(folder)}
-        # Collected text exists nowhere else, so it stays.
-        if self._spill and (spill := Path(self._spill.name).resolve()) in self._parts:
-            parts[spill] = self._parts[spill]
-        self._set_parts(parts)
+        """Use a built index, read-only, in place of the one attached or loaded so far."""
+        self._set_parts(self._parts | {None: Index.open(index)})
 
     def drop_index(self) -> None:
         """Forget the corpus, so that the pipeline can be handed on."""
@@ -172,8 +175,10 @@ class ParadigmRelations(Pipe):
         return related(self.classifier, read_term(word), relation, n, read_class(pos))
 
     def discover(
-        self, terms: Iterable[str] | None = None, *, min_score: float = MIN_SCORE
+        self, terms: str | Path | Iterable[str] | None = None, *, min_score: float = MIN_SCORE
     ) -> list[tuple[Prediction, Occurrence]]:
+        if isinstance(terms, str | Path):
+            terms = read_terms(Path(terms))
         listed = None if terms is None else list(map(read_term, terms))
         return discover(self.classifier, listed, min_score) if listed != [] else []
 
@@ -221,9 +226,11 @@ class ParadigmRelations(Pipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         folder = Path(path)
+        if (folder / "index").exists() and not (folder / STATE_FILE).exists():
+            raise ParadigmError(f"{folder} has an index that is not this component's own.")
         folder.mkdir(parents=True, exist_ok=True)
-        self.index.save(folder / "index")
         write_state(folder / STATE_FILE, self._get_state())
+        self.index.save(folder / "index")
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ParadigmRelations":
         self._set_state(read_state(Path(path) / STATE_FILE), Index.open(Path(path) / "index"))
@@ -257,7 +264,20 @@ class ParadigmRelations(Pipe):
         first = next(iter(filled or parts.values()), Index(self.index.lang))
         for part in filled:
             check_scheme((first.lang, first.tagger), (part.lang, part.tagger), "The index")
-        segments = [segment for part in filled for segment in part.segments]
+        # A loaded or attached index may be an earlier state of one that is collected into.
+        collected = {
+            part.digest
+            for folder, index in parts.items()
+            for segment in index.segments
+            for part in segment.parts
+            if folder
+        }
+        segments = [
+            segment
+            for folder, index in parts.items()
+            for segment in index.segments
+            if folder or not collected.issuperset(part.digest for part in segment.parts)
+        ]
         self.classifier = self.classifier.with_index(Index(first.lang, first.tagger, segments))
         self._parts = parts
 

@@ -19,9 +19,10 @@ from .errors import ParadigmError
 def open_text(path: Path, name: object, encoding: str) -> Iterator[tuple[IO[bytes], IO[str]]]:
     """The file on disk, and its text. "-" is standard input."""
     try:
+        "".encode(encoding)
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     except LookupError:
-        raise ParadigmError(f"--encoding: Python knows no encoding '{encoding}'.") from None
+        raise ParadigmError(f"--encoding: Python knows no text encoding '{encoding}'.") from None
     try:
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as raw:
             yield raw, io.TextIOWrapper(compression_wrapper(raw, "rb", filename=path.name), codec)

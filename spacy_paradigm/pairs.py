@@ -1,7 +1,8 @@
 """Word pairs, their labels and predictions."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -78,10 +79,10 @@ def read_label(label: str) -> str:
     return _LABEL_NAMES.get(label.lower(), label)
 
 
-def read_class(pos: str | None) -> str | None:
-    if not pos:
+def read_class(pos: object) -> str | None:
+    if not pos or isinstance(pos, float):
         return None
-    if not is_word_class(pos.strip()):
+    if not isinstance(pos, str) or not is_word_class(pos.strip()):
         raise ParadigmError(f"The word class must be NOUN, VERB or ADJ, not {pos!r}.")
     return _CLASS_NAMES[pos.strip().lower()]
 
@@ -101,21 +102,44 @@ def as_pairs(
     pairs = []
     for row in rows:
         if not isinstance(row, Pair):
-            if isinstance(row, str) or len(row) - labelled not in (2, 3):
+            is_row = isinstance(row, Sized) and not isinstance(row, str | Mapping)
+            if not is_row or len(row) - labelled not in (2, 3):
                 shape = "(x, y, label)" if labelled else "(x, y)"
                 raise ParadigmError(f"Expected {shape}, with an optional word class, not {row!r}.")
-            row = Pair(*row) if labelled else Pair(row[0], row[1], None, *row[2:])
-        label = None if row.label is None else read_label(str(row.label))
+            x, y, *rest = row
+            row = Pair(x, y, *rest) if labelled else Pair(x, y, None, *rest)
+        # A data frame has NaN in an empty cell.
+        label = None if isinstance(row.label, float | None) else read_label(str(row.label))
         if labelled and not label:
             raise ParadigmError(f"The pair {row.x!r}, {row.y!r} has no label.")
-        word_class = read_class(row.pos or pos)
+        word_class = read_class(row.pos) or read_class(pos)
         pairs.append(Pair(read_term(row.x), read_term(row.y), label, word_class, *row[4:]))
-    return pairs
+    return check_labels(pairs, [f"Row {n + 1}" for n in range(len(pairs))]) if labelled else pairs
+
+
+def check_labels(pairs: list[Pair], places: list[str]) -> list[Pair]:
+    """Give a label one spelling whatever its case, and refuse what looks like a typing error."""
+    spelling: dict[str, str] = {}
+    for label, _ in Counter(str(pair.label) for pair in pairs).most_common():
+        spelling.setdefault(label.lower(), label)
+    counts = Counter(str(pair.label).lower() for pair in pairs)
+    usual = {*_LABEL_NAMES, *(label for label, count in counts.items() if count > 2)}
+    for pair, place in zip(pairs, places, strict=True):
+        label = str(pair.label).lower()
+        suspect = counts[label] == 1 and not is_label(label)
+        if suspect and (close := difflib.get_close_matches(label, usual, 1, 0.8)):
+            raise ParadigmError(
+                f"{place}: the label '{pair.label}' occurs once. Is '{close[0]}' meant?"
+            )
+    return [pair._replace(label=spelling[str(pair.label).lower()]) for pair in pairs]
 
 
 def contradictions(pairs: Iterable[Pair]) -> set[tuple[str, str, str | None]]:
-    """The (x, y, word class) triples that are given under more than one label."""
+    """The (x, y, word class) triples that have more than one label, in any order or case."""
     labels = defaultdict(set)
     for pair in pairs:
-        labels[pair.x, pair.y, pair.pos].add(pair.label)
+        # What a label of the user's own says about the reverse is not known.
+        if pair.label in LABELS and pair.key[0] > pair.key[1]:
+            pair = pair.swapped()
+        labels[(*pair.key, pair.pos)].add(pair.label)
     return {key for key, found in labels.items() if len(found) > 1}

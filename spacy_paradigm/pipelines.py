@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import spacy
+import xxhash
 from spacy.language import Language
 
 from .component import EXTENSION, STATE_FILE, ParadigmRelations
@@ -13,8 +14,8 @@ from .corpus.tagging import DEFAULT_MODELS, is_installed
 from .errors import ParadigmError
 from .storage import replacing_folder
 
-# `train` puts this in a pipeline's metadata, and replaces only pipelines that have it.
-WRITTEN_BY = "spacy_paradigm"
+# `train` leaves the checksum of its work in this file, and replaces only what still matches it.
+RECEIPT = ".written-by-train"
 
 
 def read_config(path: Path | None) -> dict[str, Any]:
@@ -63,10 +64,11 @@ def load_relations(
         states = sorted(folder.glob(f"*/{STATE_FILE}"))
         if not (folder / "config.cfg").is_file() or not states:
             raise ParadigmError(f"{pipeline} is not a saved pipeline with '{EXTENSION}'.")
+        config = read_config(folder / "config.cfg")
         saved_lang = spacy.util.load_config(folder / "config.cfg")["nlp"]["lang"]
         if lang not in (None, saved_lang):
             raise ParadigmError(f"{pipeline} is for '{saved_lang}', not '{lang}'.")
-        relations = _add_component(_blank(saved_lang), read_config(folder / "config.cfg"))
+        relations = _add_component(_blank(saved_lang), config)
         relations.from_disk(states[0].parent)
     if index is not None:
         relations.attach(index)
@@ -75,22 +77,32 @@ def load_relations(
 
 def check_output(output: Path) -> None:
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
-        meta = output / "meta.json"
-        if not (meta.is_file() and f'"{WRITTEN_BY}"' in meta.read_text("utf-8")):
-            raise ParadigmError(f"{output} exists and was not written by train. Choose another.")
+        receipt = output / RECEIPT
+        if not receipt.is_file() or receipt.read_text() != _checksum(output):
+            raise ParadigmError(
+                f"{output} was not written by train, or has been changed since. Choose another."
+            )
 
 
 def save_pipeline(nlp: Language, output: Path) -> None:
     """Replace an earlier pipeline in one step, keeping the files that the user put beside it."""
     check_output(output)
-    nlp.meta.setdefault(WRITTEN_BY, {})
     with replacing_folder(output) as folder:
         nlp.to_disk(folder)
-        if (output / "meta.json").exists():
-            earlier = spacy.util.load_meta(output / "meta.json").get("components", [])
+        (folder / RECEIPT).write_text(_checksum(folder))
+        if (output / RECEIPT).exists():
+            earlier = spacy.util.load_meta(output / "meta.json")["components"]
             for path in output.iterdir():
                 if path.name not in earlier and not (folder / path.name).exists():
                     (shutil.copytree if path.is_dir() else shutil.copy2)(path, folder / path.name)  # type: ignore[operator]
+
+
+def _checksum(folder: Path) -> str:
+    checksum = xxhash.xxh3_64()
+    for pattern in "meta.json", "config.cfg", f"*/{STATE_FILE}", "*/index/manifest.json":
+        for path in sorted(folder.glob(pattern)):
+            checksum.update(path.read_bytes())
+    return checksum.hexdigest()
 
 
 def _blank(lang: str) -> Language:

@@ -141,6 +141,30 @@ def test_a_lasting_index(tmp_path, english):
     assert english.evidence("hot", "cold").count == other.evidence("hot", "cold").count == 2
 
 
+def test_text_counts_once_and_an_attached_index_is_never_written(tmp_path):
+    first, second = blank_component(), blank_component()
+    first.collect([SOUP], fast=True, output=tmp_path / "index")
+    loaded = blank_component().from_bytes(first.to_bytes())
+    loaded.collect(["A dog."], output=tmp_path / "index")
+    assert loaded.evidence("hot", "cold").count == 1
+    second.collect([SOUP], fast=True, output=tmp_path / "other")
+    second.attach(tmp_path / "index")
+    assert second.evidence("hot", "cold").count == 2
+    with pytest.raises(ParadigmError, match="read-only"):
+        second.collect([SOUP], output=tmp_path / "index")
+    with pytest.raises(ParadigmError, match="not this component's own"):
+        second.to_disk(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [None, {"x": "a", "y": "b", "label": "ANT"}, ("a", "b", float("nan")), ("a", "b", "antonim")],
+)
+def test_a_bad_row_is_a_users_error(row):
+    with pytest.raises(ParadigmError, match="Expected|no label|'antonym' meant"):
+        blank_component().fit([row], from_starter=True)
+
+
 def test_limits_and_mismatches(workspace, monkeypatch):
     relations = blank_component()
     with pytest.raises(ParadigmError, match="for 'en', but the pipeline for 'de'"):

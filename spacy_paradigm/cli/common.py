@@ -53,7 +53,13 @@ def reporting(command: Callable[..., None]) -> Callable[..., None]:
                 sys.stdout.flush()
             except BrokenPipeError:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            except (ParadigmError, OSError, ConfigValidationError, ConfigSyntaxError) as error:
+            except (
+                ParadigmError,
+                OSError,
+                ConfigValidationError,
+                ConfigSyntaxError,
+                SyntaxError,
+            ) as error:
                 note(f"Error: {error}")
                 raise typer.Exit(1) from None
             except RegistryError as error:

@@ -66,9 +66,11 @@ def index_files(
     with tempfile.TemporaryDirectory() as spool:
         sources = _open_sources(paths, Path(output), Path(spool), lang, options or ReadOptions())
         tagger, scheme = _choose_tagger(sources, lang, model, fast)
-        names, digests = {s.name for s in sources}, {s.digest for s in sources}
+        given = {source.name: source.digest for source in sources}
         with writing(Path(output), lang, scheme) as writer:
             present = {part.digest for part in writer.parts(writer.manifest.segments)}
+            files = given if prune else writer.manifest.files | given
+            digests = set(files.values())
             new = list({s.digest: s for s in sources if s.digest not in present}.values())
             summary = Summary(len(new), len(sources) - len(new))
             total = sum(source.path.stat().st_size for source in new if source.path)
@@ -89,8 +91,9 @@ def index_files(
                         _run(tasks, tagger, writer, executor, capacity, summary, report)
                         writer.commit(
                             executor,
-                            lambda old: old.digest in digests or not (prune or old.source in names),
+                            lambda old: old.digest in digests or not (prune or old.source in files),
                             lambda part: part.digest in digests - present,
+                            files,
                         )
                     break
                 except BrokenExecutor:
@@ -122,7 +125,9 @@ def index_texts(
     ):
         tasks = ([piece] for piece in _text_pieces(texts, name, digest, lang, size, bool(tagger)))
         _run(tasks, named, writer, executor, capacity, summary, lambda done: None)
-        writer.commit(executor, lambda old: True, lambda part: part.digest == digest)
+        writer.commit(
+            executor, lambda old: True, lambda part: part.digest == digest, writer.manifest.files
+        )
     return summary
 
 

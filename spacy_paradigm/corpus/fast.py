@@ -46,7 +46,10 @@ class FastTagger:
         chunk_ids = np.array(found, np.int64)
         flags = np.array(chunks.flags, np.uint8)[chunk_ids]
         starts = np.zeros(len(found) + 1, bool)
-        starts[1:-1] = (flags[:-1] & _ENDS > 0) & (flags[1:] & _MAY_START > 0)
+        # In lower-cased text, any word may start a sentence.
+        uncased = np.array([paragraph.text.islower() for paragraph in paragraphs], bool)
+        may_start = uncased.repeat(np.diff([*firsts, len(found)])) | (flags & _MAY_START > 0)
+        starts[1:-1] = (flags[:-1] & _ENDS > 0) & may_start[1:]
         starts[firsts] = True
 
         offsets = np.array(chunks.offsets, np.int64)

@@ -16,9 +16,10 @@ TAGGED_FORMATS = ("conllu", "vertical", "docbin")
 FORMATS = ("lines", "wrapped", "jsonl", "wiki", "leipzig", *TAGGED_FORMATS)
 
 _FINISHED = re.compile(r"[.!?…][\"'”“’»«)\]]*(\s|$)")
+_OPEN_ENDS = (",", " and", " or", " the", " und", " oder", " der", " die", " das")
 _CONLLU = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}$")
-_LEIPZIG = re.compile(r"\d+ *\t[^\t]+$")
-_MARKUP = re.compile(r"<(\?xml|!DOCTYPE|[A-Za-z][\w:.-]*[\s>].*</)", re.DOTALL | re.IGNORECASE)
+_LEIPZIG = re.compile(r"\d+ *(\t[^\t]*)?$")
+_MARKUP = re.compile(r"<(\?xml|!DOCTYPE|!--|[A-Za-z][\w:.-]*[\s>].*</)", re.DOTALL | re.IGNORECASE)
 _BLOCK = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _RIVALS = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "ru", "sv")
 
@@ -36,13 +37,15 @@ def detect_format(sample: str, name: str, lang: str) -> str:
         return "conllu"
     if tag_column(sample, lang):
         return "vertical"
+    if sum(bool(re.match(r"\S+\t[A-Z$.,:]+$", line)) for line in lines) > 0.8 * len(lines) > 2:
+        raise ParadigmError(f"{name} has words and tags, but no lemmas. Index its plain text.")
     if lines[0].startswith("<doc id="):
         return "wiki"
-    if all(_LEIPZIG.match(line) for line in whole):
+    if "\t" in sample and all(_LEIPZIG.match(line) for line in whole):
         return "leipzig"
     if _MARKUP.match(sample.lstrip()):
         raise ParadigmError(f"{name} is XML or HTML. Extract its text first.")
-    if re.match(r'\s*\[\s*[{"]', sample) and name.endswith(".json"):
+    if re.match(r'\s*\[\s*[{"]', sample) and ".json" in name:
         raise ParadigmError(f"{name} is one JSON array. Save it as JSON Lines, one record a line.")
     return text_layout(sample)
 
@@ -53,11 +56,14 @@ def text_layout(sample: str) -> str:
     joints = [
         (line, after) for line, after in zip(lines, lines[1:], strict=False) if line and after
     ]
+    # Headings and a table of contents say nothing about the running text.
+    joints = [(line, after) for line, after in joints if line.count(" ") > 1 or after[0].islower()]
     if not joints or len(_FINISHED.findall(sample)) * 12 < len(joints):
         return "lines"
     width = sorted(len(line) for line, _ in joints)[len(joints) * 9 // 10]
     running = sum(
-        not _FINISHED.search(line[-4:]) and (after[0].islower() or len(line) > max(20, 0.7 * width))
+        not _FINISHED.search(line[-4:])
+        and (after[0].islower() or len(line) > max(20, 0.7 * width) or line.endswith(_OPEN_ENDS))
         for line, after in joints
     )
     return "wrapped" if running >= 0.25 * len(joints) else "lines"
@@ -95,8 +101,10 @@ def paragraphs_of(text: str, line: int) -> Iterator[Paragraph]:
 def _json_text(line: str, where: str, field: str) -> str:
     try:
         record = json.loads(line.lstrip("\ufeff"))
-    except json.JSONDecodeError as error:
-        raise ParadigmError(f"{where}: not valid JSON ({error.msg}).") from None
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise ParadigmError(
+            f"{where}: not valid JSON ({error.args[0].partition(':')[0]})."
+        ) from None
     if not isinstance(record, dict) or not isinstance(record.get(field, 0), str | None):
         raise ParadigmError(f"{where}: no text under '{field}'. Name the field with --text-field.")
     return record[field] or ""

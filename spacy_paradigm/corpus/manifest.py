@@ -13,12 +13,16 @@ NAME = "manifest.json"
 
 @dataclass
 class Manifest:
-    """`pending` holds the finished segments of a build that has not ended. Readers ignore them."""
+    """`pending` holds the finished segments of a build that has not ended. Readers ignore them.
+
+    `files` holds each indexed file's hash, since files with the same content share their text.
+    """
 
     lang: str
     tagger: str
     segments: list[str] = field(default_factory=list)
     pending: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
     format: int = FORMAT
 
     @classmethod

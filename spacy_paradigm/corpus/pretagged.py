@@ -11,7 +11,7 @@ from .tags import CODES, FINITE, PARTICLE, from_treebank, pos_code
 from .tokens import Tokens
 
 _NO_LEMMA = {"", "_", "--", "<unknown>", "(unknown)", "@card@", "@ord@", "(number)", "(blank)"}
-_MARKUP = re.compile(r"</?[A-Za-z?!][^\t]*>$")
+_MARKUP = re.compile(r"</?[A-Za-z?!][^\t]*>\s*$")
 _SENTENCE_MARKUP = re.compile(r"</?(s|p|text|doc)[ >]")
 _CLOSING, _OPENING = set(".,;:!?)]") | {"'s", "n't"}, set("([")
 _SKIP, _BOUND = -1, -2
@@ -23,6 +23,8 @@ def _empty() -> Tokens:
 
 
 def _add(tokens: Tokens, form: str, lemma: str, pos: int) -> int:
+    if len(form) > MAX_WORD_CHARS:
+        tokens.cuts["long words"] += 1
     form = clean_word(form)[:MAX_WORD_CHARS]
     lemma = "" if lemma in _NO_LEMMA else clean_word(lemma.split("|")[0])[:MAX_WORD_CHARS]
     return tokens.add_type(form, lemma or form, pos)
@@ -82,7 +84,6 @@ def tag_column(sample: str, lang: str) -> int | None:
 def read_vertical(text: str, first_line: int, name: str, lang: str) -> Tokens:
     tokens = _empty()
     column = tag_column(text, lang) or 1
-    marked = "\n\n" in text.strip() or "</s>" in text
     finals = set()
 
     class Lines(dict[str, int]):
@@ -103,7 +104,10 @@ def read_vertical(text: str, first_line: int, name: str, lang: str) -> Tokens:
             return self[line]
 
     ids = np.fromiter(map(Lines().__getitem__, text.split("\n")), np.int64)
-    ends = ids == _BOUND if marked else (ids == _BOUND) | np.isin(ids, list(finals))
+    ends, stops = ids == _BOUND, np.isin(ids, list(finals))
+    # A few empty lines or <text> tags do not mark sentences.
+    if "</s>" not in text and 2 * np.count_nonzero(stops[:-1] & ends[1:]) <= stops.sum():
+        ends |= stops
     places = np.flatnonzero(ids >= 0)
     tokens.ids, tokens.lines = ids[places], places + first_line
     tokens.starts = np.diff((ends.cumsum() - ends)[places], prepend=-1) > 0

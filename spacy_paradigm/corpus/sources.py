@@ -1,5 +1,6 @@
 """Find corpus files and cut them into pieces of bounded size."""
 
+import glob
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ _SIGNATURES = {
     b"%PDF": "a PDF file",
     b"PK\x03\x04": "a Word, Office or ZIP file",
     b"\xd0\xcf\x11\xe0": "a Word or Office file",
+    b"\x1f\x8b": "compressed, but not named .gz",
+    b"\xfd7zXZ": "compressed, but not named .xz",
     b"{\\rtf": "an RTF file",
 }
 _LAST_BOUND = {
@@ -63,12 +66,13 @@ def list_files(paths: Iterable[Path], skip: Path) -> list[Path]:
     files = []
     for path in paths:
         if path.is_dir():
+            # Unlike Path.rglob, this follows linked folders and leaves out hidden files.
+            found = (path / name for name in sorted(glob.glob("**", root_dir=path, recursive=True)))  # noqa: PTH207
             files += [
                 file
-                for file in sorted(path.rglob("*"))
+                for file in found
                 if file.is_file()
                 and not file.resolve().is_relative_to(skip.resolve())
-                and not any(part.startswith(".") for part in file.relative_to(path).parts)
                 and file.name not in ("Thumbs.db", "desktop.ini")
             ]
         elif path.exists():

@@ -54,7 +54,11 @@ class IndexWriter:
         return next((group for group in full if len(group) > 1), [])
 
     def commit(
-        self, executor: Executor, keep_old: Callable[[Part], bool], keep_new: Callable[[Part], bool]
+        self,
+        executor: Executor,
+        keep_old: Callable[[Part], bool],
+        keep_new: Callable[[Part], bool],
+        files: dict[str, str],
     ) -> None:
         """Publish the pending segments, drop unwanted parts and merge what is small."""
         manifest = self.manifest
@@ -68,7 +72,7 @@ class IndexWriter:
             for group in self._groups(names)
         ]
         manifest.segments = [r if isinstance(r, str) else r.result() for r in results]
-        manifest.pending = []
+        manifest.pending, manifest.files = [], files
         manifest.write(self.folder)
         self._opened.clear()
         manifest.sweep(self.folder)

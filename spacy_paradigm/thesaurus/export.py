@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..errors import ParadigmError, require
-from ..pairs import Pair
+from ..pairs import Pair, check_labels
 from ..tables import read_records
 
 MIN_SCORE = 0.9
@@ -17,7 +17,12 @@ BASE = "urn:thesaurus:"
 def read_classified(path: Path, min_score: float, encoding: str = "utf-8") -> list[Pair]:
     """The confident rows, with the more general word second. A row without a score is certain."""
     records = read_records(path, encoding)
-    pairs = [(record.pair(labelled=True), record.number("score", 1)) for record in records]
+    labelled = [record.pair(labelled=True) for record in records]
+    scores = [record.number("score", 1) for record in records]
+    for record, score in zip(records, scores, strict=True):
+        if score > 1:
+            raise ParadigmError(f"{record.where}: the score {score:g} is above 1.")
+    pairs = zip(check_labels(labelled, [record.where for record in records]), scores, strict=True)
     kept = [pair for pair, score in pairs if score >= min_score and pair.key[0] != pair.key[1]]
     return [pair.swapped() if pair.label == "hyponym" else pair for pair in kept]
 

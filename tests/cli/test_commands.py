@@ -61,6 +61,10 @@ def test_train_replaces_only_its_own_files_and_can_leave_out_the_corpus(
     assert (output / "notes.txt").read_text() == "mine"
     assert not any(SECRET.lower().encode() in data.lower() for data in snapshot(output).values())
     assert spacy.load(output)("It is hot, not cold.")._.paradigm_relations[0]["label"] == "antonym"
+    extended = spacy.load(output)
+    extended.add_pipe("entity_ruler")
+    extended.to_disk(output)
+    assert "changed since" in paradigm(*arguments, code=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -78,6 +82,7 @@ def test_train_replaces_only_its_own_files_and_can_leave_out_the_corpus(
         ("evaluate pairs.tsv --index index --folds 1", "folds"),
         ("index corpus.txt --lang en --output new --workers 0", "at least 1"),
         ("explain hot cold --lang en --pos adverb", "NOUN"),
+        ("classify pairs.tsv --lang en --encoding hex", "no text encoding"),
         ("discover --lang en", "needs a corpus"),
         ("export pairs.tsv --format xml", "solr or skos"),
     ],

@@ -88,6 +88,16 @@ def test_a_file_counts_once_and_a_changed_one_is_replaced(tmp_path):
     assert sentences_of(tmp_path / "index") == sentences_of(tmp_path / "fresh")
 
 
+def test_changing_one_of_two_equal_files_keeps_the_other(tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text("It is hot.")
+    index_files([tmp_path / "a", tmp_path / "b"], tmp_path / "index", lang="en", fast=True)
+    for name, expected in ("b", 2), ("a", 1):
+        (tmp_path / name).write_text("It is cold.")
+        index_files([tmp_path / name], tmp_path / "index", lang="en", fast=True)
+        assert len(sentences_of(tmp_path / "index")) == expected
+
+
 def test_a_killed_build_keeps_the_earlier_index_and_goes_on(tmp_path, big):
     output, final = tmp_path / "index", big[0].read_text()
     build_fast(write_text(big[0], 10, seed=3), output)

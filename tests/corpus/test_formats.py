@@ -52,6 +52,19 @@ def test_every_layout_gives_the_same_sentences(tmp_path, name):
     assert sentences_of(indexed(tmp_path, name, VARIANTS[name])) == clean
 
 
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("Wir sahen Hunde und\nKatzen im Garten.", 1),
+        ("Kapitel 1\n\n" + "Der Tee war heiß,\nnicht kalt.\n\n" * 5, 6),
+        ("der tee ist heiß. das bier ist kalt.", 2),
+        ("Tee\tNN\tTee\n.\t$.\t.\n" * 3 + "\n" + "Bier\tNN\tBier\n.\t$.\t.\n" * 3, 6),
+    ],
+)
+def test_where_sentences_end(tmp_path, text, sentences):
+    assert len(sentences_of(indexed(tmp_path, "a.txt", text.encode()))) == sentences
+
+
 def test_standard_input_and_other_encodings(tmp_path, paradigm):
     arguments = "index", "-", "--lang", "de", "--fast", "--output", tmp_path / "index"
     assert "--encoding" in paradigm(*arguments, stdin=TEXT.encode("cp1252"), code=1).stderr

@@ -64,7 +64,7 @@ def test_corrections_hold_exactly_and_survive_saving():
 def test_training_says_what_is_doubtful():
     relations = blank_component()
     rows = [p for p in PAIRS if p[2] != "unrelated"] + [
-        ("hot", "cold", "SYN"),
+        ("Cold", "hot", "SYN"),
         ("a", "b", "unknown"),
     ]
     with pytest.warns() as caught:
