@@ -49,8 +49,8 @@ def make_model(block: dict[str, Any] | None) -> Any:
 
 
 @registry.misc("spacy_paradigm.Stacked.v1")
-def make_stacked(features: dict[str, Any], seed: int = 0) -> Any:
-    return _load("models.stacked.Stacked")(features, seed=seed)
+def make_stacked(features: dict[str, Any], seed: int = 0, balance: float = 0.85) -> Any:
+    return _load("models.stacked.Stacked")(features, seed=seed, balance=balance)
 
 
 @registry.misc("spacy_paradigm.Encoder.v1")

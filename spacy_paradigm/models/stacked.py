@@ -21,8 +21,6 @@ FOLDS = 5
 MEMBERS = 5
 # How often training hides each kind of evidence, so that the model can do without it.
 HIDDEN: "Hidden" = {("corpus",): 0.12, ("lexicon",): 0.08, ("lexicon", "vectors"): 0.06}
-# Rare labels are drawn more often: 0 keeps their shares, and 1 makes all equal.
-BALANCE = 0.5
 # No label is certain, and scores near 1 would no longer rank pairs.
 SMOOTHING = 0.01
 _MIRROR = str.maketrans("XY", "YX")
@@ -32,9 +30,14 @@ Hidden = Mapping[tuple[str, ...], float]
 
 
 class Stacked:
-    """With both hypernym and hyponym among its labels, it answers alike for either word order."""
+    """With both hypernym and hyponym among its labels, it answers alike for either word order.
 
-    def __init__(self, features: Mapping[str, FeatureGroup], *, seed: int = 0) -> None:
+    `balance` has training draw rare labels more often: 0 keeps their shares, and 1 makes all equal.
+    """
+
+    def __init__(
+        self, features: Mapping[str, FeatureGroup], *, seed: int = 0, balance: float = 0.5
+    ) -> None:
         if not features or not all(isinstance(g, FeatureGroup) for g in features.values()):
             raise ParadigmError(
                 "`features` needs one or more blocks that each give a FeatureGroup."
@@ -43,6 +46,7 @@ class Stacked:
         self.groups = {name: group for name, group in self.features.items() if not group.votes}
         self.voters = {name: group for name, group in self.features.items() if group.votes}
         self.labels: list[str] = []
+        self.balance = float(balance)
 
     def origins(self, resources: Resources) -> frozenset[str]:
         return frozenset().union(*(group.origins(resources) for group in self.features.values()))
@@ -190,7 +194,7 @@ class Stacked:
         shown = np.array([~np.isin(reads, kinds) for kinds in (*hidden, ())])
         masks, chances = shown[:, self._owner], [*hidden.values(), 1 - sum(hidden.values())]
         answerable = present @ shown.T
-        weights = np.bincount(targets)[targets] ** -BALANCE
+        weights = np.bincount(targets)[targets] ** -self.balance
         bounds = weights.cumsum() / weights.sum()
         identity = np.eye(len(self.labels), dtype=np.float32) * (1 - SMOOTHING)
         identity += SMOOTHING / len(self.labels)
