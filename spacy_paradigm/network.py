@@ -15,6 +15,10 @@ class Network:
     def __init__(self, layers: Sequence[Sequence[Array]]) -> None:
         self.layers = [(w.astype(np.float32, copy=False), b) for w, b in layers]
 
+    def halved(self) -> list[tuple[Array, Array]]:
+        """The layers at half precision, for shipping."""
+        return [(weights.astype(np.float16), bias) for weights, bias in self.layers]
+
     def hidden(self, inputs: Array) -> Array:
         for weights, bias in self.layers[:-1]:
             inputs = np.maximum(inputs @ weights.T + bias, 0)

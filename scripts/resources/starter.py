@@ -168,7 +168,8 @@ def main(lang: str, index: Path, cache: Path | None = None) -> None:
     # A pair that somebody asks about is related more often than one that was found in text.
     asked = [p for n, p in enumerate(clean) if p.label != "unrelated" or n % 3 == 0]
     model = train(clean + without_test_words(others), asked * EXCERPT_REPEATS, reduced, corpus)
-    write_state(DATA / lang / "starter.bin", model.get_state())
+    networks = [network.halved() for network in model.networks]
+    write_state(DATA / lang / "starter.bin", model.get_state() | {"networks": networks})
 
     drawn = lexicon_pairs(Resources(lang), 1_000_000)
     listed = [p for pair in listed_pairs(lines, lines) for p in (pair, pair.swapped())]

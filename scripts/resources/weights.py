@@ -122,7 +122,7 @@ def train_weights(resources: Resources, index: Index) -> State:
     network = Network.train(
         draw, hidden=[512, 128], steps=STEPS, rate=1e-3, dropout=0.15, decay=0.02
     )
-    layers = [(weights.astype(np.float16), bias) for weights, bias in network.layers]
+    layers = network.halved()
     rows, labels = pairs.draw(np.random.default_rng(1), PATTERN_PAIRS)
     words = np.array(vectors.words, object)[rows]
     drawn = {Pair(x, y, LABELS[label]): None for (x, y), label in zip(words, labels, strict=True)}

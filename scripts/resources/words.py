@@ -123,7 +123,7 @@ def table_rows(forms: dict[str, Readings], lexicon: Lexicon) -> dict[str, Readin
     for form, readings in sorted(forms.items()):
         guess = next((rows[key] for key in ending_keys(form) if key in rows), readings)
         misleads = guess.most_common(1)[0][0] != readings.most_common(1)[0][0]
-        if readings.total() >= (1 if form in lexicon else RARE if misleads else FREQUENT):
+        if readings.total() >= (2 if form in lexicon else RARE if misleads else FREQUENT):
             rows[form] = readings
     return rows
 
