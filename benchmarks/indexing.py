@@ -37,11 +37,11 @@ def with_model(corpus: Corpus) -> None:
     work = "`index_files` with the model, 150,000 words"
     corpus.row(work, rate(tokens, time), f"`sm` and a loop: {rate(tokens, whole)}", whole / time)
     corpus.row("The same", rate(tokens, time), f"trimmed tagger: {rate(tokens, bare)}", bare / time)
-    index, one, _ = build_by_command(corpus, corpus.file(1_500_000), "--workers", 1)
-    _, two, memory = build_by_command(corpus, corpus.file(1_500_000), "--workers", 2)
+    index, one, _ = build_by_command(corpus, corpus.file(2_500_000), "--workers", 1)
+    _, two, memory = build_by_command(corpus, corpus.file(2_500_000), "--workers", 2)
     result = f"{rate(index.n_tokens, two)}, {memory:.2f} GB a worker"
     peer = f"one worker: {rate(index.n_tokens, one)}"
-    corpus.row("`index`, two workers, 1.5 million words", result, peer, one / two)
+    corpus.row("`index`, two workers, 2.5 million words", result, peer, one / two)
 
 
 def fast(corpus: Corpus) -> None:

@@ -63,8 +63,12 @@ def models(corpus: Corpus) -> None:
     corpus.row("`related`, starter", latency(relations.related, [p[:1] for p in pairs[:100]]))
     corpus.row("`classify_pairs`, starter", rate(8000, seconds(relations.classify_pairs, pairs)))
     training = labelled_pairs(corpus.lang)[8000:13000]
-    relations.fit(training)
-    corpus.row("`classify_pairs`, trained", rate(8000, seconds(relations.classify_pairs, pairs)))
+    # A model with hyponyms looks at each pair in both orders.
+    one_way = [pair.swapped() if pair.label == "hyponym" else pair for pair in training]
+    for name, rows in ("without", one_way), ("with", training):
+        relations.fit(rows)
+        time = seconds(relations.classify_pairs, pairs)
+        corpus.row(f"`classify_pairs`, trained {name} hyponyms", rate(8000, time))
     file, pipeline = corpus.folder / "pairs.tsv", corpus.folder / "pipeline"
     file.write_text("".join(f"{p.x}\t{p.y}\t{p.label}\n" for p in training), "utf-8")
     for work, *arguments in (

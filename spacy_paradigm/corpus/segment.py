@@ -122,6 +122,10 @@ def write_segment(texts: Sequence[Text], folder: Path) -> str:
         postings[span] |= entry_bits[rows][old]
         first = last
     postings.sort()
+    # Narrowed in place, a block at a time, since a copy would set the build's peak memory.
+    addresses = postings.view(np.uint32)[: len(postings)]
+    for start in range(0, len(postings), 1 << 20):
+        addresses[start:][: 1 << 20] = postings[start:][: 1 << 20].astype(np.uint32)
     commonest = np.lexsort((-counts, entry_rows))
     pieces = pack(
         {
@@ -129,7 +133,7 @@ def write_segment(texts: Sequence[Text], folder: Path) -> str:
             "tokens": tokens,
             "sentences": bounds.astype(np.uint32),
             "lines": np.concatenate([text.lines for text in texts]).astype(np.uint32),
-            "postings": postings.astype(np.uint32),
+            "postings": addresses,
             "entries": entries,
             "entry_offsets": offsets_of(sizes).astype(np.uint32),
             "entry_types": commonest[offsets_of(np.bincount(entry_rows))[:-1]].astype(np.uint32),

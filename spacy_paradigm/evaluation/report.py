@@ -31,6 +31,7 @@ def _plot(section: Section) -> str:
         axes.plot(section["x"], [100 * value for value in values], style, marker=".", label=name)
     axes.set(xlabel=section["axis"], ylabel="Percent", ylim=(0, None))
     axes.set_xscale("log" if section.get("log") else "linear")
+    axes.tick_params(which="minor", labelbottom=False)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside right upper", frameon=False)
     svg = io.StringIO()

@@ -80,7 +80,8 @@ class Batch:
             other._parent = self._parent[0].swapped, self._parent[1]
         else:
             other.sample = self.sample.swapped()
-            other.gaps = replace(self.gaps, occurrences=self.gaps.occurrences.swapped())
+            if "gaps" in vars(self):
+                other.gaps = replace(self.gaps, occurrences=self.gaps.occurrences.swapped())
             shared = {"names", "vectors"} & self._memo.keys()
             other._memo = {key: self._memo[key][:, ::-1] for key in shared}
         return other

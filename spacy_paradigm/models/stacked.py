@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
-from scipy.optimize import minimize
 
 from ..arrays import Array, owners, softmax
 from ..errors import ParadigmError
@@ -77,7 +76,7 @@ class Stacked:
     ) -> Array:
         """Train the networks on extracted features. Returns each row's held-out logits."""
         self.columns = {name: sorted(columns) for name, columns in blocks[0].items()}
-        table = np.vstack([self._table(block) for block in blocks])
+        table = np.vstack([self._table(block, _count_rows(block)) for block in blocks])
         self.mean, self.scale = _moments(table)
         inputs, present = self._inputs(table)
         usable = present.any(axis=1)
@@ -97,10 +96,15 @@ class Stacked:
         return held_out
 
     def extract(self, batch: Batch, mirror_of: Blocks | None = None) -> Blocks:
-        return {
-            name: _mirrored(mirror_of[name]) if mirror_of and g.mirrored else g.extract(batch)
-            for name, g in self.groups.items()
-        }
+        blocks: Blocks = {}
+        for name, group in self.groups.items():
+            if group.reads == "corpus" and not batch.index.n_tokens:
+                blocks[name] = {}
+            elif mirror_of and group.mirrored:
+                blocks[name] = _mirrored(mirror_of[name])
+            else:
+                blocks[name] = group.extract(batch)
+        return blocks
 
     def predict(self, batch: Batch) -> Scores:
         inputs, present = self._views(batch)
@@ -153,10 +157,10 @@ class Stacked:
 
     def _views(self, batch: Batch) -> tuple[list[Array], Array]:
         blocks = self.extract(batch)
-        inputs, present = self._inputs(self._table(blocks))
+        inputs, present = self._inputs(self._table(blocks, len(batch)))
         if not self._symmetric:
             return [inputs], present
-        swapped = self._table(self.extract(batch.swapped, blocks))
+        swapped = self._table(self.extract(batch.swapped, blocks), len(batch))
         return [inputs, self._inputs(swapped)[0]], present
 
     def _votes(self, batch: Batch) -> list[Array]:
@@ -171,9 +175,8 @@ class Stacked:
         parts = np.broadcast_arrays(np.mean(logits, axis=0, dtype=float), *votes)
         return softmax(np.tensordot(self.trust, parts, 1))
 
-    def _table(self, blocks: Blocks) -> Array:
+    def _table(self, blocks: Blocks, size: int) -> Array:
         """(pairs, columns). A column that a group no longer gives is unknown."""
-        size = max((len(values) for b in blocks.values() for values in b.values()), default=0)
         missing = np.full(size, np.nan)
         rows = [blocks[g].get(name, missing) for g, names in self.columns.items() for name in names]
         return np.array(rows, np.float32).T
@@ -242,6 +245,10 @@ def _fit_group(
     return found
 
 
+def _count_rows(blocks: Blocks) -> int:
+    return max((len(values) for block in blocks.values() for values in block.values()), default=0)
+
+
 def _mirrored(columns: Columns) -> Columns:
     return {_mirror(name): values for name, values in columns.items()}
 
@@ -262,6 +269,7 @@ def _moments(table: Array) -> tuple[Array, Array]:
 
 def _calibrate(logits: Array, targets: Array) -> Array:
     """The factors that make the weighted sum of held-out logits (parts, rows, labels) likeliest."""
+    from scipy.optimize import minimize
 
     def loss(factors: Array) -> float:
         scores = softmax(np.tensordot(factors, logits, 1))[np.arange(len(targets)), targets]
