@@ -36,16 +36,32 @@ def check_doc(doc: Doc, lang: str) -> None:
         )
 
 
+class _Strings(dict[int, str]):
+    """The strings behind hashes. Those of one lasting vocabulary are looked up only when needed."""
+
+    vocab: Vocab | None = None
+
+    def learn(self, vocab: Vocab, keys: Array) -> None:
+        # A memory zone may end before the next Doc.
+        if vocab.in_memory_zone or self.vocab not in (None, vocab):  # type: ignore[attr-defined]
+            for key in set(keys.ravel().tolist()).difference(self):
+                self[key] = vocab.strings[key]
+        else:
+            self.vocab = vocab
+
+    def __missing__(self, key: int) -> str:
+        assert self.vocab is not None
+        return self.vocab.strings[key]
+
+
 def read_docs(docs: Iterable[tuple[int, Doc]], lang: str) -> Tokens:
     """Flatten (line, Doc) pairs, one token for each of theirs."""
-    strings = {0: ""}
+    strings = _Strings()
     tables, lines = [np.zeros((0, len(_ATTRS)), np.uint64)], [0]
     for line, doc in docs:
         check_doc(doc, lang)
         table: Array = doc.to_array(_ATTRS)  # type: ignore[arg-type]
-        # Looked up at once, since a memory zone may end before the next Doc.
-        for key in set(table[:, :3].ravel().tolist()).difference(strings):
-            strings[key] = doc.vocab.strings[key]
+        strings.learn(doc.vocab, table[:, :3])
         tables.append(table)
         lines.append(line)
     return _read_tables(tables, lines, strings, lang)
