@@ -1,7 +1,7 @@
 """Distil the word table behind fast tagging from what the real tagger makes of a corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from spacy.lookups import load_lookups
 from spacy_paradigm.arrays import Array, Strings
 from spacy_paradigm.corpus.sources import ReadOptions, list_files, open_source, read_pieces
 from spacy_paradigm.corpus.tagging import DEFAULT_MODELS
-from spacy_paradigm.corpus.tags import CODES, N_CODES, PARTICLE
+from spacy_paradigm.corpus.tags import CODES, N_CODES, PARTICLE, WORD_CLASS
 from spacy_paradigm.corpus.tokens import Tokens
 from spacy_paradigm.corpus.wordtable import MAX_READINGS, REPAIRED, edit_between, ending_keys
 from spacy_paradigm.corpus.workers import Tagger, read_tokens
@@ -27,6 +27,7 @@ FREQUENT, RARE = 15, 3
 MIN_SHARE = 0.02
 MIN_ENDING_FORMS = 12
 SINGULAR_ARTICLES = "ein eine einem einen einer eines das dem im zum zur am vom"
+_NO_UMLAUT = str.maketrans("äöüÄÖÜ", "aouAOU")
 
 Readings = Counter[tuple[int, tuple[bool, int, str]]]
 
@@ -62,6 +63,16 @@ def find_repairs(counts: Counter[tuple[str, str, int]]) -> dict[str, str]:
     return repairs
 
 
+def listed_lemmas(counts: Mapping[str, float]) -> dict[str, str]:
+    """What spaCy's German table gives for the counted words, less its old spelling with ß."""
+    table = load_lookups("de", ["lemma_lookup"]).get_table("lemma_lookup")
+    return {
+        word: max(table[word], table[word].replace("ß", "ss"), key=lambda w: counts.get(w, 0))
+        for word in counts
+        if word in table
+    }
+
+
 def find_plurals(
     forms: list[str], texts: list[tuple[Array, Array, Array]], lexicon: Lexicon
 ) -> dict[str, str]:
@@ -77,15 +88,12 @@ def find_plurals(
         total += np.bincount(ids[nouns], minlength=len(forms))
         singular += np.bincount(ids[nouns], article[ids[before]], len(forms))
     shares = {f: s / n for f, s, n in zip(forms, singular, total, strict=True) if n >= RARE}
-    lemmas = load_lookups("de", ["lemma_lookup"]).get_table("lemma_lookup")
     counts, plurals = dict(zip(forms, total, strict=True)), {}
+    lemmas = listed_lemmas(counts)
     for form, share in shares.items():
         # Kosten is a word of its own.
         if share <= 0.02 and form in lemmas and form not in lexicon:
-            # The table has the old spelling.
-            lemma = max(
-                lemmas[form], lemmas[form].replace("ß", "ss"), key=lambda w: counts.get(w, 0)
-            )
+            lemma = lemmas[form]
             if shares.get(lemma, 0) >= 0.1 and counts[lemma] >= counts[form] / 10:
                 plurals[form] = lemma
     return plurals
@@ -107,6 +115,28 @@ def find_headwords(counts: Counter[tuple[str, str, int]], lexicon: Lexicon) -> d
         if written[lemma] <= count / 10 and written[word] and word in lexicon
         if lemma not in lexicon
     }
+
+
+def find_unlemmatised(counts: Counter[tuple[str, str, int]], lexicon: Lexicon) -> dict[str, str]:
+    """German forms that the tagger leaves as lemmas, with their headwords: schlief, Wölfe."""
+    classes: dict[str, Counter[int]] = defaultdict(Counter)
+    for (_, lemma, pos), count in counts.items():
+        if REPAIRED[pos]:
+            classes[lemma][WORD_CLASS[pos]] += count
+    lemmas, found = listed_lemmas({w: seen.total() for w, seen in classes.items()}), {}
+    for form, seen in classes.items():
+        headword, (word_class, count) = lemmas.get(form, form), seen.most_common(1)[0]
+        if headword == form or headword not in classes or headword not in lexicon:
+            continue
+        # A participle is an adjective of its own, so both must be of one class.
+        usual_class, usual = classes[headword].most_common(1)[0]
+        alike = usual_class == word_class and count >= 0.9 * seen.total() and usual >= count / 2
+        # The lexicon lists some plurals. An umlaut tells them from words such as Kosten.
+        plain = form.translate(_NO_UMLAUT)
+        plural = form.istitle() and form != plain and plain.startswith(headword)
+        if alike and (plural or form not in lexicon):
+            found[form] = headword
+    return found
 
 
 def table_rows(forms: dict[str, Readings], lexicon: Lexicon) -> dict[str, Readings]:
@@ -153,6 +183,8 @@ def main(lang: str, corpus: list[Path]) -> None:
         plurals = find_plurals(list(numbers), texts, lexicon)
         repairs = {bad: plurals.get(good, good) for bad, good in find_repairs(counts).items()}
         repairs |= plurals | find_headwords(counts, lexicon)
+        inflected = find_unlemmatised(counts, lexicon)
+        repairs = inflected | {bad: inflected.get(good, good) for bad, good in repairs.items()}
     forms: dict[str, Readings] = defaultdict(Counter)
     for (form, lemma, pos), count in counts.items():
         if form and " " not in form:

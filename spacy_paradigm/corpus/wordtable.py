@@ -87,9 +87,12 @@ class WordTable:
         for form, row in known or [(form, self.row(form)) for form in spellings]:
             columns = self.edit_ids[row].tolist(), self.pos[row].tolist(), self.scores[row].tolist()
             for edit, pos, score in list(zip(*columns, strict=True))[: None if known else 1]:
+                lemma = self.lemma(form, edit)
+                if pos == _NOUN and lemma == form:
+                    lemma = self.noun_lemma(form) or form
                 if score > -math.inf:
                     frequency = math.exp(score) if known else 0.0
-                    found.append((form, self.lemma(form, edit), int(WORD_CLASS[pos]), frequency))
+                    found.append((form, lemma, int(WORD_CLASS[pos]), frequency))
         return found
 
 

@@ -27,6 +27,8 @@ both = pytest.mark.parametrize("fast", [False, True])
             "X der Tür auf und sie Y",
         ),
         ("Wir mögen Hunde und andere Tiere.", "hund", "Tieren", "X und anderer Y"),
+        ("Dort leben Wölfe und Mäuse.", "Wolf", "Maus", "X und Y"),
+        ("Er aß und schlief.", "essen", "schlafen", "X und Y"),
         ("Wir kaufen Äpfel und Birnen.", "Apfel", "Birne", "X und Y"),
         ("Es gibt Tiere, z. B. Hunde.", "Hund", "Tier", "Y , z.B. X"),
         ("Es gibt Tiere, z.B. Hunde.", "Hund", "Tier", "Y , z.B. X"),
@@ -67,6 +69,20 @@ def test_german_patterns(german, fast, text, x, y, pattern):
 def test_english_patterns(english, fast, text, x, y, pattern):
     english.collect([text], fast=fast)
     assert english.evidence(x, y).patterns == {pattern: 1}
+
+
+@pytest.mark.parametrize(
+    ("form", "lemma"),
+    [
+        ("Hunde", "Hund"),
+        ("Wölfe", "Wolf"),
+        ("Vögel", "Vogel"),
+        ("aß", "essen"),
+        ("Kosten", "Kosten"),
+    ],
+)
+def test_an_inflected_query_needs_no_corpus(form, lemma):
+    assert blank_component("de").evidence(form, form).lemmas[0] == lemma
 
 
 def test_a_parser_attaches_particles_in_docs(german):
