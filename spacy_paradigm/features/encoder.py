@@ -1,6 +1,7 @@
 """A pretrained text encoder, fine-tuned on the pairs. Needs the `transformer` extra."""
 
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,16 @@ from ..errors import ParadigmError, require
 from .batch import Batch
 from .group import Columns, FeatureGroup, label_numbers
 
-DEFAULT_ENCODERS = {"en": "FacebookAI/roberta-base", "de": "google-bert/bert-base-german-cased"}
+DEFAULT_ENCODERS = {
+    "en": "sentence-transformers/all-mpnet-base-v2",
+    "de": "google-bert/bert-base-german-cased",
+}
 FALLBACK_ENCODER = "FacebookAI/xlm-roberta-base"
 BATCH_SIZE = 32
 MAX_TOKENS = 32
-LEARNING_RATE = 4e-5
+# With one rate for all layers, a few thousand noisy pairs can make an encoder answer all alike.
+HEAD_RATE, TOP_RATE, RATE_DECAY = 1e-3, 6e-5, 0.9
+TRAINED_LAYERS = 12
 
 
 class Encoder(FeatureGroup):
@@ -38,20 +44,17 @@ class Encoder(FeatureGroup):
         torch.manual_seed(0)
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-            model = transformers.AutoModelForSequenceClassification.from_pretrained(
-                name, num_labels=len(labels), use_safetensors=True
-            )
+            model = transformers.AutoModel.from_pretrained(name, use_safetensors=True).float()
         except OSError as error:
             raise ParadigmError(f"The encoder '{name}' cannot be loaded: {error}") from None
-        # The pairs cover little of the vocabulary, and its table is a third of the weights.
-        model.get_input_embeddings().requires_grad_(False)
+        _add_head(torch, model, labels)
         model.to(_device(torch)).train()
         rows = _encode(tokenizer.backend_tokenizer, batch)
         targets = torch.from_numpy(label_numbers(batch, labels)).to(model.device)
         weights = targets.bincount(minlength=len(labels)).clamp(min=1) ** -0.5
         random = np.random.default_rng(0)
         steps = [step for _ in range(self.epochs) for step in _by_length(rows, random)]
-        optimizer = torch.optim.AdamW(model.parameters(), LEARNING_RATE, fused=True)
+        optimizer = torch.optim.AdamW(_learning_rates(model), fused=True)
         schedule = transformers.get_linear_schedule_with_warmup(
             optimizer, len(steps) // 10, len(steps)
         )
@@ -87,9 +90,8 @@ class Encoder(FeatureGroup):
         if self._loaded is None or self._loaded[0] is not self.state:
             transformers = require("transformers", "transformer")
             config = transformers.AutoConfig.for_model(**json.loads(self.state["config"]))
-            model = transformers.AutoModelForSequenceClassification.from_config(
-                config, trust_remote_code=False
-            )
+            model = transformers.AutoModel.from_config(config, trust_remote_code=False).float()
+            _add_head(torch, model, self.state["labels"])
             model.load_state_dict(
                 {key: torch.tensor(a) for key, a in self.state["weights"].items()}
             )
@@ -104,8 +106,29 @@ def _device(torch: Any) -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
+def _add_head(torch: Any, model: Any, labels: list[str]) -> None:
+    model.relation_head = torch.nn.Linear(model.config.hidden_size, len(labels))
+    torch.nn.init.zeros_(model.relation_head.weight)
+
+
+def _learning_rates(model: Any) -> list[dict[str, Any]]:
+    """The lower a layer, the less it changes. Embeddings and the lowest layers stay as they are."""
+    groups, top = [], model.config.num_hidden_layers - 1
+    for name, weights in model.named_parameters():
+        layer = re.search(r"\.(\d+)\.", name)
+        if name.startswith("relation_head"):
+            groups.append({"params": weights, "lr": HEAD_RATE})
+        elif layer and (depth := top - int(layer[1])) < TRAINED_LAYERS:
+            groups.append({"params": weights, "lr": TOP_RATE * RATE_DECAY**depth})
+        else:
+            weights.requires_grad_(False)
+    return groups
+
+
 def _encode(tokenizer: Any, batch: Batch) -> list[list[int]]:
     tokenizer.enable_truncation(MAX_TOKENS)
+    # Some tokenizers come set to pad, and their padding would be read as text.
+    tokenizer.no_padding()
     # The space makes the first word split into the same pieces as it does in running text.
     return [tokenizer.encode(f" {x} / {y}").ids for x, y in batch.names]
 
@@ -126,6 +149,7 @@ def _run(torch: Any, model: Any, rows: list[list[int]]) -> Any:
     quick = (
         torch.cuda.is_bf16_supported() if kind == "cuda" else torch.cpu._is_avx512_bf16_supported()
     )
+    tokens, real = (torch.tensor(table, device=model.device) for table in (ids, mask))
     with torch.autocast(kind, torch.bfloat16, enabled=quick):
-        inputs = [torch.tensor(table, device=model.device) for table in (ids, mask)]
-        return model(input_ids=inputs[0], attention_mask=inputs[1]).logits.float()
+        states = model(input_ids=tokens, attention_mask=real).last_hidden_state.float()
+    return model.relation_head((states * real[..., None]).sum(1) / real.sum(1, keepdim=True))

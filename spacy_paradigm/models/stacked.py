@@ -19,7 +19,7 @@ from .base import Scores
 FOLDS = 5
 MEMBERS = 5
 # How often training hides each kind of evidence, so that the model can do without it.
-HIDDEN: "Hidden" = {("corpus",): 0.12, ("lexicon",): 0.08, ("lexicon", "vectors"): 0.06}
+HIDDEN: "Hidden" = {("corpus",): 0.45, ("lexicon",): 0.08, ("lexicon", "vectors"): 0.06}
 # No label is certain, and scores near 1 would no longer rank pairs.
 SMOOTHING = 0.01
 _MIRROR = str.maketrans("XY", "YX")

@@ -3,6 +3,7 @@ import pytest
 import spacy
 
 from spacy_paradigm.errors import ParadigmError
+from spacy_paradigm.features import encoder
 from spacy_paradigm.pairs import INVERSE, Pair
 from spacy_paradigm.pipelines import read_config
 from spacy_paradigm.registry import make_group, make_model
@@ -141,6 +142,15 @@ def test_own_lexicon_and_vectors(tmp_path):
         relations.classify("heet", "koud").sources,
     ) == ("antonym", ("lexicon",))
     assert "vectors" in relations.classify("hot", "dog").sources
+
+
+def test_the_encoder_ignores_a_tokenizers_own_padding():
+    tokenizers = pytest.importorskip("tokenizers")
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.WordLevel({"hot": 1, "/": 2, "cold": 3}))
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    tokenizer.enable_padding(length=128)
+    batch = blank_component().classifier.batch([Pair("hot", "cold")])
+    assert encoder._encode(tokenizer, batch) == [[1, 2, 3]]
 
 
 def test_a_fine_tuned_encoder_is_saved_whole(tmp_path):
