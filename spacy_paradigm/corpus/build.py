@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from ..errors import ParadigmError
 from .docs import read_docs
 from .fast import FastTagger
-from .formats import TAGGED_FORMATS
+from .formats import TAGGED_FORMATS, check_language
 from .sources import Piece, ReadOptions, Source, list_files, open_source, read_pieces
 from .tagging import DEFAULT_MODELS, ModelTagger, read_meta, scheme_of
 from .workers import Tagger, available_cores, index_pieces, open_pool
@@ -234,6 +234,8 @@ def _text_pieces(
             yield Piece(Source(name, digest, "tokens"), number, 0, tokens, 0)
         else:
             lines, strings = zip(*items, strict=True)
+            if number == 0:
+                check_language(" ".join(strings)[:100_000].split(), lang, "The input")  # type: ignore[arg-type]
             yield Piece(Source(name, digest), number, lines[0], strings, 0)
 
 

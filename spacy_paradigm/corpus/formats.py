@@ -123,5 +123,5 @@ def check_language(words: list[str], lang: str, name: str) -> None:
     rival = max(_RIVALS, key=share)
     if share(rival) > 2 * own + 0.2:
         raise ParadigmError(
-            f"{name} looks like text in '{rival}', not '{lang}'. Check --lang, or leave it out."
+            f"{name} looks like text in '{rival}', not '{lang}'. Set the language, or leave it out."
         )

@@ -116,6 +116,14 @@ def test_missing_annotation_is_named():
         relations.collect([make_doc(spacy.blank("de").vocab, "a b")])
 
 
+@both
+def test_collecting_another_language_is_refused(english, fast):
+    text = "Der Hund ist nicht so groß wie die Katze, aber er hat doch mehr von dem, was sie will."
+    with pytest.raises(ParadigmError, match="text in 'de', not 'en'"):
+        english.collect([text], fast=fast)
+    assert not english.index.n_tokens
+
+
 FAST = FastTagger("en")
 
 
