@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..errors import ParadigmError, require
+from ..errors import ParadigmError, require, warn
 from .batch import Batch
 from .group import Columns, FeatureGroup, label_numbers
 
@@ -65,6 +65,10 @@ class Encoder(FeatureGroup):
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
+        with torch.no_grad():
+            answers = _run(torch, model.eval(), rows[:: -(-len(rows) // BATCH_SIZE)])
+        if answers.std(0).max() < 0.01:
+            warn(f"The encoder '{name}' learned nothing. Try a smaller one, or more pairs.")
         self.state = {
             "labels": labels,
             "config": model.config.to_json_string(),

@@ -172,7 +172,8 @@ def test_a_fine_tuned_encoder_is_saved_whole(tmp_path):
     first, second = (
         spacy.blank("en").add_pipe("paradigm_relations", config=settings) for _ in "12"
     )
-    first.fit(PAIRS)
+    with pytest.warns(UserWarning, match="learned nothing"):
+        first.fit(PAIRS)
     (tmp_path / "model.safetensors").unlink()
     assert second.from_bytes(first.to_bytes()).classify("hot", "cold") == first.classify(
         "hot", "cold"
