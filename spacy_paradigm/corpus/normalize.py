@@ -22,6 +22,8 @@ MAX_SENTENCE_TOKENS = 1 << OFFSET_BITS
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060"
     "\u2066-\u2069\ufeff\ud800-\udfff]"
+    # A terminal's colour code goes whole, or its tail would stick to the next word.
+    r"(?:(?<=\x1b)\[[\d;]{0,40}[mK])?"
 )
 
 

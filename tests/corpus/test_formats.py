@@ -26,6 +26,7 @@ TEXT = "\n".join(LINES) + "\n"
 VARIANTS = {
     "bom-crlf.txt": b"\xef\xbb\xbf" + TEXT.replace("\n", "\r\n").encode(),
     "decomposed.txt": unicodedata.normalize("NFD", TEXT).replace(" oder", "\xa0o\xadder").encode(),
+    "coloured.txt": TEXT.replace("groß", "\x1b[01;31m\x1b[Kgroß\x1b[m\x1b[K").encode(),
     "wrapped.txt": "\n\n".join(textwrap.fill(line, 30) for line in LINES).encode(),
     "wrapped-solid.txt": textwrap.fill(TEXT, 30).encode(),
     "a.txt.gz": gzip.compress(TEXT.encode()),
