@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from scripts.inputs import run
-from spacy_paradigm.classifier import Classifier
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.evaluation.runs import evaluate, report
-from spacy_paradigm.pipelines import read_config
-from spacy_paradigm.registry import make_group, make_model
-from spacy_paradigm.tables import read_pairs
+from spacy_paradigm.features.catalog import GROUPS
+from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.models.classifier import Classifier
+from spacy_paradigm.pairs.files import read_pairs
+from spacy_paradigm.pipeline.pipelines import read_config
+from spacy_paradigm.pipeline.registry import make_model
 
 SHOWN = ("related_rows_f1", "all_rows_f1", "weighted_f1")
 
@@ -24,7 +26,7 @@ def without(block: dict[str, Any], *names: str) -> dict[str, Any]:
 
 def ablations() -> dict[str, dict[str, Any]]:
     default = read_model("default")
-    corpus = [name for name in default["features"] if make_group(name).reads == "corpus"]
+    corpus = [name for name in default["features"] if GROUPS[name]().reads == "corpus"]
     blocks = {"no_lexicon, less the corpus": without(read_model("no_lexicon"), *corpus)}
     blocks["default, less the corpus"] = without(default, *corpus)
     return blocks | {f"less {name}": without(default, name) for name in default["features"]}
@@ -41,7 +43,9 @@ def main(
     blocks = {name: read_model(name) for name in configs.split(",")}
     print("| Model | Related rows | All rows | All labels | ECE |\n|---|---|---|---|---|")
     for name, block in (blocks | (ablations() if ablate else {})).items():
-        classifier = Classifier.blank(corpus.lang, make_model(block)).with_index(corpus)
+        classifier = Classifier.blank(installed_pack(corpus.lang), make_model(block)).with_index(
+            corpus
+        )
         result = report(evaluate(classifier.fit(training), held_out))
         cells = ["{:.3f} ({:.3f}-{:.3f})".format(result[n], *result["intervals"][n]) for n in SHOWN]
         print(f"| {name} | {' | '.join(cells)} | {result['ece']:.3f} |", flush=True)

@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from scripts.inputs import run
-from spacy_paradigm.corpus.fast import FastTagger
-from spacy_paradigm.corpus.formats import split_paragraphs
-from spacy_paradigm.corpus.normalize import OTHER, word_keys
-from spacy_paradigm.corpus.tagging import DEFAULT_MODELS, ModelTagger
-from spacy_paradigm.corpus.tags import WORD_CLASS
-from spacy_paradigm.corpus.tokens import Tokens, finish
-from spacy_paradigm.files import read_text
+from spacy_paradigm.corpus.read.formats import split_paragraphs
+from spacy_paradigm.corpus.tag.fast import FastTagger
+from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS, ModelTagger
+from spacy_paradigm.lang.normalize import OTHER, word_keys
+from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.lang.tags import WORD_CLASS
+from spacy_paradigm.lang.tokens import Tokens, finish
+from spacy_paradigm.util.files import read_text
 
 CHARS = 1_500_000
 
@@ -28,7 +29,10 @@ def by_place(tokens: Tokens, lang: str) -> dict[tuple[int, int], tuple[int, int]
 
 def main(text: Path, lang: str) -> None:
     paragraphs = list(split_paragraphs(read_text(text)[:CHARS], "lines"))
-    taggers = ModelTagger.load(DEFAULT_MODELS[lang]), FastTagger(lang)
+    taggers = (
+        ModelTagger.load(DEFAULT_MODELS[lang], installed_pack(lang)),
+        FastTagger(installed_pack(lang)),
+    )
     model, fast = (by_place(tagger(paragraphs), lang) for tagger in taggers)
     # A word that is tokenised differently counts as wrong.
     same = [

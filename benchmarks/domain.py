@@ -7,9 +7,9 @@ import numpy as np
 
 from scripts.inputs import run
 from spacy_paradigm.evaluation.runs import evaluate, format_table, report
-from spacy_paradigm.files import read_text
-from spacy_paradigm.pipelines import load_relations
-from spacy_paradigm.tables import read_pairs
+from spacy_paradigm.pairs.files import read_pairs
+from spacy_paradigm.pipeline.pipelines import load_relations
+from spacy_paradigm.util.files import read_text
 
 
 def main(corpus: Path, pairs: Path, lang: str = "en") -> None:

@@ -8,7 +8,8 @@ import spacy
 
 from spacy_paradigm.corpus.build import index_files
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.corpus.tagging import DEFAULT_MODELS
+from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
+from spacy_paradigm.lang.pack import installed_pack
 
 from . import peers
 from .measure import Corpus, command, rate, seconds
@@ -18,7 +19,9 @@ from .queries import sample_pairs
 def build(corpus: Corpus, text: Path, **settings: Any) -> tuple[int, float]:
     """Tokens and seconds through Python, loading the tagger included."""
     output = tempfile.mkdtemp(dir=corpus.folder)
-    time = seconds(index_files, [text], output, lang=corpus.lang, workers=1, **settings)
+    time = seconds(
+        index_files, [text], output, pack=installed_pack(corpus.lang), workers=1, **settings
+    )
     return Index.open(output).n_tokens, time
 
 

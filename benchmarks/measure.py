@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from spacy_paradigm.corpus.sources import list_files
-from spacy_paradigm.files import read_text
+from spacy_paradigm.corpus.read.sources import list_files
+from spacy_paradigm.util.files import read_text
 
 
 @dataclass(frozen=True)

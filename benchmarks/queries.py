@@ -10,10 +10,10 @@ from spacy.tokens import Doc
 
 from scripts.resources.starter import lexicon_pairs
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.corpus.tagging import DEFAULT_MODELS
-from spacy_paradigm.pairs import Pair
-from spacy_paradigm.pipelines import load_relations
-from spacy_paradigm.resources.bundle import Resources
+from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
+from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.pairs.pair import Pair
+from spacy_paradigm.pipeline.pipelines import load_relations
 
 from . import peers
 from .measure import Corpus, command, latency, rate, seconds
@@ -24,7 +24,7 @@ COMMONEST_VERBS = {"en": ("be", "have"), "de": ("sein", "werden")}
 @cache
 def labelled_pairs(lang: str) -> list[Pair]:
     """Pairs of all labels from the lexicon, in which frequent words are the likelier."""
-    pairs = list({pair.key: pair for pair in lexicon_pairs(Resources(lang), 16_000)}.values())
+    pairs = list({pair.key: pair for pair in lexicon_pairs(installed_pack(lang), 16_000)}.values())
     return [pairs[row] for row in np.random.default_rng(0).permutation(len(pairs))]
 
 
@@ -42,7 +42,7 @@ def lemmatised_sentences(index: Index) -> Iterator[list[str]]:
 def evidence(corpus: Corpus) -> None:
     relations, pairs = load_relations(None, corpus.lang, None), sample_pairs(corpus.lang)
     corpus.row("Opening the index", f"{seconds(relations.attach, corpus.index):.2f} s")
-    markers = set(relations.classifier.resources.markers.relations)
+    markers = set(relations.classifier.pack.markers.relations)
     one_pass = seconds(
         peers.count_patterns, list(lemmatised_sentences(relations.index)), pairs, markers
     )

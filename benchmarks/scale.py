@@ -3,7 +3,7 @@
 import re
 
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.pipelines import load_relations
+from spacy_paradigm.pipeline.pipelines import load_relations
 
 from .measure import Corpus, command, latency, seconds
 from .queries import sample_pairs

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_paradigm.corpus.formats import split_paragraphs, text_layout
+from spacy_paradigm.corpus.read.formats import split_paragraphs, text_layout
 
 MIN_WORDS = 5
 _NOVELS = ("austen-*", "chesterton-*", "edgeworth-*", "melville-*", "bryant-*", "carroll-*")

@@ -7,9 +7,9 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from spacy_paradigm.corpus.tagging import is_installed
 from spacy_paradigm.errors import ParadigmError, require
-from spacy_paradigm.storage import replacing_folder
+from spacy_paradigm.util.installed import is_installed
+from spacy_paradigm.util.storage import replacing_folder
 
 from .inputs import run
 

@@ -4,18 +4,19 @@ import json
 from pathlib import Path
 from typing import Any
 
-from spacy_paradigm.classifier import Classifier
+from scripts.experiments import study
+from scripts.experiments.report import write_report
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.evaluation import study
-from spacy_paradigm.evaluation.report import write_report
 from spacy_paradigm.evaluation.runs import evaluate, format_table, report
-from spacy_paradigm.features.batch import Batch
+from spacy_paradigm.evidence.batch import Batch
 from spacy_paradigm.features.group import Columns, FeatureGroup
 from spacy_paradigm.features.vectors import VectorSimilarity
+from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.models.classifier import Classifier
 from spacy_paradigm.models.stacked import Stacked
-from spacy_paradigm.pipelines import read_config
-from spacy_paradigm.registry import make_model
-from spacy_paradigm.tables import read_pairs
+from spacy_paradigm.pairs.files import read_pairs
+from spacy_paradigm.pipeline.pipelines import read_config
+from spacy_paradigm.pipeline.registry import make_model
 
 from .inputs import METRICS, Inputs, read_inputs, run
 
@@ -31,19 +32,19 @@ class Cosine(FeatureGroup):
 
 def score_models(inputs: Inputs, index: Index) -> dict[str, Any]:
     train, dev = read_pairs(inputs.split("train")), read_pairs(inputs.split("dev"))
-    blank = Classifier.blank(inputs.lang)
+    blank = Classifier.blank(installed_pack(inputs.lang))
     names = [
         "patterns",
-        *["markers", "combined"] * bool(blank.resources.markers.names),
+        *["markers", "combined"] * bool(blank.pack.markers.names),
         "no_lexicon",
     ]
     if not any(pair.origin for pair in dev):
         names.append("default")
     models = {name: make_model(read_config(Path(f"configs/{name}.cfg"))["model"]) for name in names}
-    if blank.resources.vectors.words:
+    if blank.pack.vectors.words:
         models = {"cosine baseline": Stacked({"cosine": Cosine()})} | models
     return {
-        name: report(evaluate(Classifier(index, blank.resources, model).fit(train), dev))
+        name: report(evaluate(Classifier(index, blank.pack, model).fit(train), dev))
         for name, model in models.items()
     }
 

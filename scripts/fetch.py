@@ -4,12 +4,13 @@ from pathlib import Path
 
 import xxhash
 
-from spacy_paradigm.corpus.formats import TAGGED_FORMATS
-from spacy_paradigm.corpus.manifest import NAME
-from spacy_paradigm.corpus.sources import ReadOptions, list_files, open_source
-from spacy_paradigm.corpus.tagging import DEFAULT_MODELS, is_installed
+from spacy_paradigm.corpus.index.manifest import NAME
+from spacy_paradigm.corpus.read.formats import TAGGED_FORMATS
+from spacy_paradigm.corpus.read.sources import ReadOptions, list_files, open_source
+from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
 from spacy_paradigm.errors import ParadigmError
-from spacy_paradigm.storage import write_whole
+from spacy_paradigm.util.installed import is_installed
+from spacy_paradigm.util.storage import write_whole
 
 from .default_text import SOURCES, sample_text
 from .downloads import install_model, nltk_corpora

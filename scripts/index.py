@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from spacy_paradigm.cli.index import build
-from spacy_paradigm.corpus.manifest import Manifest
+from spacy_paradigm.corpus.index.manifest import Manifest
 
 from .inputs import INDEXES, read_inputs, run
 

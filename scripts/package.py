@@ -6,7 +6,7 @@ from pathlib import Path
 import spacy
 from spacy.cli import package
 
-from spacy_paradigm.component import EXTENSION
+from spacy_paradigm.pipeline.component import EXTENSION
 
 from .inputs import TRAINING, read_inputs, run
 

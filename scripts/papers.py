@@ -6,17 +6,18 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from spacy_paradigm.corpus.entries import resolve
+from scripts.experiments import paper2013, paper2014, study
+from scripts.experiments.report import write_report
+from scripts.experiments.targets import Target, sample_targets, scaled_bands
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.errors import ParadigmError
-from spacy_paradigm.evaluation import paper2013, paper2014, study
-from spacy_paradigm.evaluation.report import write_report
 from spacy_paradigm.evaluation.runs import format_table
 from spacy_paradigm.evaluation.splits import prepare
-from spacy_paradigm.evaluation.targets import Target, sample_targets, scaled_bands
-from spacy_paradigm.files import read_text
-from spacy_paradigm.pairs import Pair, read_class, read_term
-from spacy_paradigm.tables import read_pairs
+from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.pairs.files import read_pairs
+from spacy_paradigm.pairs.pair import Pair, read_class, read_term
+from spacy_paradigm.terms.entries import resolve
+from spacy_paradigm.util.files import read_text
 
 from .downloads import nltk_corpora
 from .fetch import DEFAULT
@@ -52,7 +53,9 @@ def read_senses(lang: str, table: str) -> list[Target]:
 
 
 def target_section(words: list[Target], index: Index) -> study.Section:
-    entries = resolve(index, [(word.word, word.word, word.pos) for word in words])
+    entries = resolve(
+        index, installed_pack(index.lang), [(word.word, word.word, word.pos) for word in words]
+    )
     counted = [
         word._replace(frequency=entry.frequency if entry.lemma == word.word else 0)
         for word, (entry, _, _) in zip(words, entries, strict=True)

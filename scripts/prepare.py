@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_paradigm.corpus.entries import resolve
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.corpus.normalize import CLASSES
 from spacy_paradigm.evaluation.splits import prepare, random_splits
-from spacy_paradigm.pairs import UNKNOWN, Pair
-from spacy_paradigm.tables import read_pairs, write_table
+from spacy_paradigm.lang.normalize import CLASSES
+from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.pairs.files import read_pairs, write_table
+from spacy_paradigm.pairs.pair import UNKNOWN, Pair
+from spacy_paradigm.terms.entries import resolve
 
 from .downloads import nltk_corpora
 from .inputs import PAIRS, read_inputs, run
@@ -28,7 +29,7 @@ def draw_pairs(index: Index, per_cell: int) -> list[Pair]:
     synsets, random = read_wordnet(nltk_corpora(), index.lang), np.random.default_rng(0)
     related = related_pairs(synsets, index.lang, MAX_SENSE_RANK)
     words = sorted({(word, pair.pos) for pair in related for word in pair[:2] if word.isalpha()})
-    entries = resolve(index, [(word, word, pos) for word, pos in words])
+    entries = resolve(index, installed_pack(index.lang), [(word, word, pos) for word, pos in words])
     present = {
         word
         for word, (entry, _, _) in zip(words, entries, strict=True)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from spacy_paradigm.pipelines import check_output, new_pipeline, save_pipeline
+from spacy_paradigm.pipeline.pipelines import check_output, new_pipeline, save_pipeline
 
 from .inputs import TRAINING, read_inputs, run
 

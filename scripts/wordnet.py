@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
 
-from spacy_paradigm.pairs import Pair
+from spacy_paradigm.pairs.pair import Pair
 
 FILES = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ"}
 ORIGINS = {"en": "wordnet", "de": "wordnet,wiktionary"}

@@ -4,7 +4,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.pipelines import read_config
+from spacy_paradigm.pipeline.pipelines import read_config
 
 ROOT = Path(__file__).parent.parent
 CONFIGS = ROOT / "configs"

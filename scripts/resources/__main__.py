@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from spacy_paradigm.shipped import shipped
+from spacy_paradigm.lang.pack import installed_pack
 
 from ..inputs import read_inputs, run
 from . import lexicon, starter, vectors, weights, words
@@ -13,7 +13,7 @@ def main() -> None:
         lang, index = inputs.lang, Path(inputs.index)
         lexicon.main(lang)
         words.main(lang, [Path(inputs.text)])
-        shipped.cache_clear()
+        installed_pack.cache_clear()
         vectors.main(lang, index)
         weights.main(lang, index)
         starter.main(lang, index)

@@ -9,10 +9,11 @@ from pathlib import Path
 import typer
 
 from spacy_paradigm.errors import ParadigmError
-from spacy_paradigm.pairs import Pair
-from spacy_paradigm.resources.lexicon import LexiconBuilder
-from spacy_paradigm.shipped import DATA
-from spacy_paradigm.storage import write_state
+from spacy_paradigm.lang.lexicon import LexiconBuilder
+from spacy_paradigm.lang.pack import DATA
+from spacy_paradigm.pairs.lexicon import add_pairs
+from spacy_paradigm.pairs.pair import Pair
+from spacy_paradigm.util.storage import write_state
 
 from ..downloads import nltk_corpora
 from ..wordnet import ORIGINS, Synset, read_wordnet
@@ -64,7 +65,7 @@ def add_lists(builder: LexiconBuilder, lines: list[Line]) -> None:
             for word in line.left:
                 builder.add_sense(word, line)
         else:
-            builder.add_pairs(pair for pair in line.pairs() if pair.label != "cohyponym")
+            add_pairs(builder, (pair for pair in line.pairs() if pair.label != "cohyponym"))
         if line.kind == "categories":
             # Members of one line are closer than others that share a general word.
             for word in line.right:

@@ -14,22 +14,21 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from spacy_paradigm.arrays import Array
-from spacy_paradigm.classifier import Classifier
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.corpus.normalize import word_keys
 from spacy_paradigm.evaluation.metrics import summarise
 from spacy_paradigm.evaluation.splits import assign_folds
-from spacy_paradigm.features.batch import Batch
+from spacy_paradigm.evidence.batch import Batch
+from spacy_paradigm.features.catalog import make_groups
 from spacy_paradigm.features.group import label_numbers
+from spacy_paradigm.lang.normalize import word_keys
+from spacy_paradigm.lang.pack import DATA, Pack, installed_pack
+from spacy_paradigm.models.classifier import Classifier
 from spacy_paradigm.models.stacked import FOLDS, Blocks, Stacked
-from spacy_paradigm.pairs import LABELS, Pair
-from spacy_paradigm.registry import GROUPS, make_group
-from spacy_paradigm.resources.bundle import Resources
-from spacy_paradigm.shipped import DATA
-from spacy_paradigm.storage import read_state, write_state
-from spacy_paradigm.tables import read_pairs
+from spacy_paradigm.pairs.files import read_pairs
+from spacy_paradigm.pairs.pair import LABELS, Pair
 from spacy_paradigm.thesaurus.candidates import MAX_GAP
+from spacy_paradigm.util.arrays import Array
+from spacy_paradigm.util.storage import read_state, write_state
 
 from .lexicon import LISTS, Line, make_builder, read_lists
 from .weights import LexiconPairs, train_weights
@@ -70,9 +69,9 @@ def balanced(pairs: list[Pair], size: int) -> list[Pair]:
     return [pair for found in by_label.values() for pair in found[:size]]
 
 
-def lexicon_pairs(resources: Resources, size: int) -> list[Pair]:
-    rows, labels = LexiconPairs(resources).draw(np.random.default_rng(2), size)
-    words = np.array(resources.vectors.words, object)[rows]
+def lexicon_pairs(pack: Pack, size: int) -> list[Pair]:
+    rows, labels = LexiconPairs(pack).draw(np.random.default_rng(2), size)
+    words = np.array(pack.vectors.words, object)[rows]
     return [Pair(x, y, LABELS[label]) for (x, y), label in zip(words, labels, strict=True)]
 
 
@@ -92,13 +91,15 @@ def listed_pairs(lines: list[Line], everything: list[Line]) -> list[Pair]:
     ]
 
 
-def reduced_resources(lang: str, kept: list[Line], index: Index, cache: Path) -> Resources:
+def reduced_resources(lang: str, kept: list[Line], index: Index, cache: Path) -> Pack:
     if not cache.exists():
         builder = make_builder(lang, kept)
         words = list(builder.spellings)
         own = {"lexicon": builder.build(np.array(words, object)[is_test_word(words)]).state}
-        write_state(cache, own | {"weights": train_weights(Resources(lang, own), index)})
-    return Resources(lang, read_state(cache))
+        write_state(
+            cache, own | {"weights": train_weights(installed_pack(lang).with_own(**own), index)}
+        )
+    return installed_pack(lang).with_own(**read_state(cache))
 
 
 def excerpt(batch: Batch, folder: Path) -> Batch:
@@ -116,12 +117,14 @@ def excerpt(batch: Batch, folder: Path) -> Batch:
         for number, segment in enumerate(batch.index.segments)
     ]
     close = [batch.pairs[row] for row in np.unique(pairs)]
-    return Batch(close, batch.index.select(masks, folder), batch.resources)
+    return Batch(close, batch.index.select(masks, folder), batch.pack)
 
 
-def train(pairs: list[Pair], clean: list[Pair], resources: Resources, index: Index) -> Stacked:
+def train(pairs: list[Pair], clean: list[Pair], pack: Pack, index: Index) -> Stacked:
     """`clean` are the pairs whose labels are sure enough to be learned from single sentences."""
-    model = Stacked({name: group for name in GROUPS if not (group := make_group(name)).learns})
+    model = Stacked(
+        {name: group for name, group in make_groups().items() if not group.learns}, balance=0.5
+    )
     model.labels = list(LABELS)
     fold_of = dict(zip(pairs, assign_folds(pairs, FOLDS), strict=True))
     blocks: list[Blocks] = []
@@ -135,12 +138,12 @@ def train(pairs: list[Pair], clean: list[Pair], resources: Resources, index: Ind
         folds.extend([[fold_of[pair] for pair in batch.pairs]] * 2)
 
     with tempfile.TemporaryDirectory() as scratch:
-        add(Batch(pairs, index, resources))
+        add(Batch(pairs, index, pack))
         for share in CORPUS_SHARES:
-            add(Batch(pairs, index.thinned(share, Path(scratch)), resources))
+            add(Batch(pairs, index.thinned(share, Path(scratch)), pack))
         # Without vectors and lexicon, the words are as new as a domain's terms.
         for start in range(0, len(clean), EXCERPT_PAIRS):
-            add(excerpt(Batch(clean[start:][:EXCERPT_PAIRS], index, resources), Path(scratch)))
+            add(excerpt(Batch(clean[start:][:EXCERPT_PAIRS], index, pack), Path(scratch)))
             for block in blocks[-2:]:
                 for name, group in model.groups.items():
                     if group.reads in ("vectors", "lexicon"):
@@ -171,7 +174,7 @@ def main(lang: str, index: Path, cache: Path | None = None) -> None:
     networks = [network.halved() for network in model.networks]
     write_state(DATA / lang / "starter.bin", model.get_state() | {"networks": networks})
 
-    drawn = lexicon_pairs(Resources(lang), 1_000_000)
+    drawn = lexicon_pairs(installed_pack(lang), 1_000_000)
     listed = [p for pair in listed_pairs(lines, lines) for p in (pair, pair.swapped())]
     for name, test in ("lists", listed), ("whole lexicon", drawn):
         test = [pair for pair, n in zip(test, count_test_words(test), strict=True) if n == 2]

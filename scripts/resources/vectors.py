@@ -9,15 +9,14 @@ import typer
 from sklearn.decomposition import PCA
 from spacy.vocab import Vocab
 
-from spacy_paradigm.arrays import Array
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.corpus.normalize import OTHER
-from spacy_paradigm.corpus.tags import CODES, WORD_CLASS
-from spacy_paradigm.corpus.wordtable import load_word_table
 from spacy_paradigm.errors import require
-from spacy_paradigm.resources.vectors import Vectors, unit
-from spacy_paradigm.shipped import DATA
-from spacy_paradigm.storage import write_state
+from spacy_paradigm.lang.normalize import OTHER
+from spacy_paradigm.lang.pack import DATA, installed_pack
+from spacy_paradigm.lang.tags import CODES, WORD_CLASS
+from spacy_paradigm.lang.vectors import Vectors, unit
+from spacy_paradigm.util.arrays import Array
+from spacy_paradigm.util.storage import write_state
 
 from ..downloads import LARGE_MODELS, fetch_package
 from .lexicon import read_lists
@@ -72,7 +71,7 @@ def main(lang: str, index: Path) -> None:
         next(fetch_package(LARGE_MODELS[lang]).glob("site-packages/*/*/vocab"))
     )
     rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
-    table = load_word_table(lang)
+    table = installed_pack(lang).words
     assert table is not None
     classes: dict[str, Counter[int]] = defaultdict(Counter)
     for segment in Index.open(index).segments:

@@ -5,18 +5,17 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from spacy_paradigm.arrays import Array, find
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.features.batch import Batch
+from spacy_paradigm.evidence.batch import Batch
 from spacy_paradigm.features.lexicon import neighbourhoods
 from spacy_paradigm.features.pieces import fit_weights
 from spacy_paradigm.features.vectors import network_input
-from spacy_paradigm.network import Network
-from spacy_paradigm.pairs import INVERSE, LABELS, Pair
-from spacy_paradigm.resources.bundle import Resources
-from spacy_paradigm.resources.lexicon import Reach
-from spacy_paradigm.shipped import DATA
-from spacy_paradigm.storage import State, write_state
+from spacy_paradigm.lang.lexicon import Reach
+from spacy_paradigm.lang.pack import DATA, Pack, installed_pack
+from spacy_paradigm.pairs.pair import INVERSE, LABELS, Pair
+from spacy_paradigm.util.arrays import Array, find
+from spacy_paradigm.util.network import Network
+from spacy_paradigm.util.storage import State, write_state
 
 # How much of the training each label gets. Hyponyms are hypernyms turned round.
 SHARES = {"synonym": 0.24, "antonym": 0.2, "hypernym": 0.3, "cohyponym": 0.1, "unrelated": 0.16}
@@ -27,8 +26,8 @@ PATTERN_PAIRS = 150_000
 class LexiconPairs:
     """Pairs of vector rows for each label, with the chance of drawing each."""
 
-    def __init__(self, resources: Resources) -> None:
-        lexicon, vectors = resources.lexicon, resources.vectors
+    def __init__(self, pack: Pack) -> None:
+        lexicon, vectors = pack.lexicon, pack.vectors
         words = lexicon.words.tolist()
         rows = np.array([vectors.row(word) for word in words])
         near, concepts = neighbourhoods(lexicon, words)
@@ -110,8 +109,8 @@ def _keys(x: Array, y: Array) -> Array:
     return np.minimum(x, y) << 24 | np.maximum(x, y)
 
 
-def train_weights(resources: Resources, index: Index) -> State:
-    pairs, vectors = LexiconPairs(resources), resources.vectors
+def train_weights(pack: Pack, index: Index) -> State:
+    pairs, vectors = LexiconPairs(pack), pack.vectors
     table = vectors.decode(np.arange(len(vectors.words)))
     targets = np.eye(len(LABELS), dtype=np.float32) * 0.97 + 0.005
 
@@ -126,20 +125,20 @@ def train_weights(resources: Resources, index: Index) -> State:
     rows, labels = pairs.draw(np.random.default_rng(1), PATTERN_PAIRS)
     words = np.array(vectors.words, object)[rows]
     drawn = {Pair(x, y, LABELS[label]): None for (x, y), label in zip(words, labels, strict=True)}
-    batch = Batch(list(drawn), index, resources)
+    batch = Batch(list(drawn), index, pack)
     batch = Batch(
-        [pair for pair, met in zip(drawn, batch.meetings, strict=True) if met], index, resources
+        [pair for pair, met in zip(drawn, batch.meetings, strict=True) if met], index, pack
     )
-    print(f"{resources.lang}: {len(pairs.known):,} lexicon pairs; {len(batch):,} drawn pairs meet")
+    print(f"{pack.lang}: {len(pairs.known):,} lexicon pairs; {len(batch):,} drawn pairs meet")
     return {
-        "origins": sorted(resources.lexicon.origins),
+        "origins": sorted(pack.lexicon.origins),
         "network": {"labels": LABELS, "layers": layers},
         "patterns": fit_weights(batch, list(LABELS), min_pairs=20, strength=0.2),
     }
 
 
 def main(lang: str, index: Path) -> None:
-    write_state(DATA / lang / "weights.bin", train_weights(Resources(lang), Index.open(index)))
+    write_state(DATA / lang / "weights.bin", train_weights(installed_pack(lang), Index.open(index)))
 
 
 if __name__ == "__main__":

@@ -8,17 +8,16 @@ import numpy as np
 import typer
 from spacy.lookups import load_lookups
 
-from spacy_paradigm.arrays import Array, Strings
-from spacy_paradigm.corpus.sources import ReadOptions, list_files, open_source, read_pieces
-from spacy_paradigm.corpus.tagging import DEFAULT_MODELS
-from spacy_paradigm.corpus.tags import CODES, N_CODES, PARTICLE, WORD_CLASS
-from spacy_paradigm.corpus.tokens import Tokens
-from spacy_paradigm.corpus.wordtable import MAX_READINGS, REPAIRED, edit_between, ending_keys
+from spacy_paradigm.corpus.read.sources import ReadOptions, list_files, open_source, read_pieces
+from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
 from spacy_paradigm.corpus.workers import Tagger, read_tokens
-from spacy_paradigm.resources.bundle import Resources
-from spacy_paradigm.resources.lexicon import Lexicon
-from spacy_paradigm.shipped import DATA
-from spacy_paradigm.storage import write_state
+from spacy_paradigm.lang.lexicon import Lexicon
+from spacy_paradigm.lang.pack import DATA, installed_pack
+from spacy_paradigm.lang.tags import CODES, N_CODES, PARTICLE, WORD_CLASS
+from spacy_paradigm.lang.tokens import Tokens
+from spacy_paradigm.lang.wordtable import MAX_READINGS, REPAIRED, edit_between, ending_keys
+from spacy_paradigm.util.arrays import Array, Strings
+from spacy_paradigm.util.storage import write_state
 
 OWN_CONTEXTS = 600
 # A form this frequent is always kept. A rarer one is kept if it is in the lexicon, or if its ending
@@ -35,7 +34,7 @@ Readings = Counter[tuple[int, tuple[bool, int, str]]]
 def tagged(paths: list[Path], lang: str) -> Iterator[Tokens]:
     for path in list_files(paths, DATA):
         for piece in read_pieces(open_source(path, str(path), lang, ReadOptions())):
-            yield read_tokens([piece], Tagger(lang, DEFAULT_MODELS[lang]))
+            yield read_tokens([piece], Tagger(installed_pack(lang), DEFAULT_MODELS[lang]))
 
 
 def find_repairs(counts: Counter[tuple[str, str, int]]) -> dict[str, str]:
@@ -178,7 +177,7 @@ def main(lang: str, corpus: list[Path]) -> None:
             counts[key] += count
         ids = np.array([numbers.setdefault(form, len(numbers)) for form in tokens.forms], np.int32)
         texts.append((ids[tokens.ids], np.array(tokens.pos, np.uint8)[tokens.ids], tokens.starts))
-    repairs, lexicon = {}, Resources(lang).lexicon
+    repairs, lexicon = {}, installed_pack(lang).lexicon
     if lang == "de":
         plurals = find_plurals(list(numbers), texts, lexicon)
         repairs = {bad: plurals.get(good, good) for bad, good in find_repairs(counts).items()}

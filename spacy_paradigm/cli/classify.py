@@ -10,7 +10,7 @@ def main(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Label word pairs. Writes TSV, one row for each row read."""
-    from ..tables import read_pairs
+    from ..pairs.files import read_pairs
 
     relations = open_source(pipeline, lang, index, code)
     rows = read_pairs(pairs, labelled=False, encoding=encoding)

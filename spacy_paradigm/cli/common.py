@@ -13,8 +13,8 @@ import typer
 from ..errors import ParadigmError, ParadigmWarning
 
 if TYPE_CHECKING:
-    from ..component import ParadigmRelations
-    from ..pairs import Prediction
+    from ..pairs.pair import Prediction
+    from ..pipeline.component import ParadigmRelations
 
 Pairs = Annotated[Path, typer.Argument(help="TSV, CSV, .xlsx or JSON Lines; - for standard input")]
 Pipeline = Annotated[Path | None, typer.Option(help="A trained pipeline")]
@@ -81,7 +81,7 @@ def import_code(code: Path | None) -> None:
 def open_source(
     pipeline: Path | None, lang: str | None, index: Path | None, code: Path | None
 ) -> "ParadigmRelations":
-    from ..pipelines import load_relations
+    from ..pipeline.pipelines import load_relations
 
     import_code(code)
     return load_relations(pipeline, lang, index)
@@ -93,6 +93,6 @@ def prediction_row(p: "Prediction") -> list[object]:
 
 
 def print_predictions(predictions: Iterable["Prediction"]) -> None:
-    from ..tables import write_table
+    from ..pairs.files import write_table
 
     write_table(sys.stdout, COLUMNS, map(prediction_row, predictions))

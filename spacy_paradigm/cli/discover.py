@@ -17,7 +17,7 @@ def main(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Draft a thesaurus of the corpus: related pairs as TSV, best first, each with a sentence."""
-    from ..tables import read_terms, write_table
+    from ..pairs.files import read_terms, write_table
     from ..thesaurus.discover import MIN_SCORE
 
     listed = read_terms(terms, encoding) if terms else None

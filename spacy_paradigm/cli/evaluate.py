@@ -27,13 +27,13 @@ def main(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score a model on labelled pairs, or cross-validate configs on them."""
-    from ..classifier import training_pairs
     from ..evaluation.runs import cross_validate, evaluate, format_table, report
     from ..evaluation.splits import lexical_splits, random_splits
-    from ..pipelines import read_config
-    from ..registry import make_model
-    from ..storage import write_whole
-    from ..tables import read_pairs
+    from ..models.classifier import training_pairs
+    from ..pairs.files import read_pairs
+    from ..pipeline.pipelines import read_config
+    from ..pipeline.registry import make_model
+    from ..util.storage import write_whole
 
     if more_configs and not config:
         raise ParadigmError(f"Unexpected argument {more_configs[0]}.")

@@ -22,13 +22,14 @@ def main(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Tag text and add it to an index. An interrupted build goes on where it stopped."""
-    from ..corpus.sources import ReadOptions
+    from ..corpus.read.sources import ReadOptions
+    from ..lang.pack import installed_pack
 
     options = ReadOptions(format, encoding, text_field)
     build(
         text,
         output,
-        lang=lang,
+        pack=installed_pack(lang),
         model=model,
         fast=fast,
         workers=workers,

@@ -28,8 +28,8 @@ def main(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Train a model on labelled pairs, and save it as a spaCy pipeline."""
-    from ..pipelines import check_output, new_pipeline, save_pipeline
-    from ..tables import read_pairs
+    from ..pairs.files import read_pairs
+    from ..pipeline.pipelines import check_output, new_pipeline, save_pipeline
 
     if from_starter and config:
         raise ParadigmError("--from-starter adapts the starter model, so it takes no --config.")

@@ -1,1 +1,1 @@
-"""From text to the index, and from the index to the evidence of a pair."""
+"""From files to the index."""

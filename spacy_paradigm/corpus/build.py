@@ -14,13 +14,15 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..errors import ParadigmError
-from .docs import read_docs
-from .fast import FastTagger
-from .formats import TAGGED_FORMATS, check_language
-from .sources import Piece, ReadOptions, Source, list_files, open_source, read_pieces
-from .tagging import DEFAULT_MODELS, ModelTagger, read_meta, scheme_of
+from ..lang.pack import Pack
+from ..util.installed import read_meta
+from .index.writer import IndexWriter, merge_segments, writing
+from .read.docs import read_docs
+from .read.formats import TAGGED_FORMATS, check_language
+from .read.sources import Piece, ReadOptions, Source, list_files, open_source, read_pieces
+from .tag.fast import FastTagger
+from .tag.model import DEFAULT_MODELS, ModelTagger, scheme_of
 from .workers import Tagger, available_cores, index_pieces, open_pool
-from .writer import IndexWriter, merge_segments, writing
 
 # Characters in a task: a few seconds of work, which is also what a kill can lose.
 MODEL_TASK_CHARS = 450_000
@@ -48,7 +50,7 @@ def index_files(
     paths: Sequence[str | Path],
     output: str | Path,
     *,
-    lang: str,
+    pack: Pack,
     model: str | None = None,
     fast: bool = False,
     workers: int | None = None,
@@ -62,10 +64,10 @@ def index_files(
     A file that the index has is skipped, and a changed one replaces its earlier text. With `prune`,
     the text of all other sources is dropped. `progress` is given bytes done and bytes in all.
     """
-    workers = _count_workers(workers)
+    lang, workers = pack.lang, _count_workers(workers)
     with tempfile.TemporaryDirectory() as spool:
         sources = _open_sources(paths, Path(output), Path(spool), lang, options or ReadOptions())
-        tagger, scheme = _choose_tagger(sources, lang, model, fast)
+        tagger, scheme = _choose_tagger(sources, pack, model, fast)
         given = {source.name: source.digest for source in sources}
         with writing(Path(output), lang, scheme) as writer:
             present = {part.digest for part in writer.parts(writer.manifest.segments)}
@@ -109,7 +111,7 @@ def index_texts(
     texts: Iterable[str | Doc],
     output: Path,
     *,
-    lang: str,
+    pack: Pack,
     scheme: str,
     tagger: ModelTagger | None,
     workers: int = 1,
@@ -118,12 +120,12 @@ def index_texts(
     """Add strings or tagged Docs to an index. Without a tagger, strings are tagged fast."""
     summary, digest = Summary(indexed=1), uuid.uuid4().hex
     size = MODEL_TASK_CHARS if tagger else QUICK_TASK_CHARS
-    named = Tagger(lang, None if tagger else FastTagger.scheme)
+    named = Tagger(pack, None if tagger else FastTagger.scheme)
     with (
-        writing(output, lang, scheme) as writer,
+        writing(output, pack.lang, scheme) as writer,
         open_pool(_count_workers(workers), given=tagger) as (executor, capacity),
     ):
-        tasks = ([piece] for piece in _text_pieces(texts, name, digest, lang, size, bool(tagger)))
+        tasks = ([piece] for piece in _text_pieces(texts, name, digest, pack, size, bool(tagger)))
         _run(tasks, named, writer, executor, capacity, summary, lambda done: None)
         writer.commit(
             executor, lambda old: True, lambda part: part.digest == digest, writer.manifest.files
@@ -161,9 +163,10 @@ def _open_sources(
 
 
 def _choose_tagger(
-    sources: list[Source], lang: str, model: str | None, fast: bool
+    sources: list[Source], pack: Pack, model: str | None, fast: bool
 ) -> tuple[Tagger, str]:
     """The tagger, and the name of its lemma scheme."""
+    lang = pack.lang
     if fast and model:
         raise ParadigmError("--fast uses no model. Give only one of --fast and --model.")
     tagged = [source for source in sources if source.format in TAGGED_FORMATS]
@@ -173,9 +176,9 @@ def _choose_tagger(
                 f"{tagged[0].name} is already tagged ({tagged[0].format}) and {odd.name} is "
                 f"{odd.format}, so their lemmas would not match. Index them separately."
             )
-        return Tagger(lang, None), tagged[0].format
+        return Tagger(pack, None), tagged[0].format
     if fast:
-        return Tagger(lang, FastTagger.scheme), FastTagger.scheme
+        return Tagger(pack, FastTagger.scheme), FastTagger.scheme
     model = model or DEFAULT_MODELS.get(lang)
     if model is None:
         raise ParadigmError(f"There is no default pipeline for '{lang}'. Name one with --model.")
@@ -183,7 +186,7 @@ def _choose_tagger(
     if meta["lang"] != lang:
         raise ParadigmError(f"The pipeline '{model}' is for '{meta['lang']}', not '{lang}'.")
     name = str(Path(model).resolve()) if Path(model).exists() else model
-    return Tagger(lang, name), scheme_of(meta)
+    return Tagger(pack, name), scheme_of(meta)
 
 
 def _missing_pieces(
@@ -212,7 +215,7 @@ def _group(pieces: Iterable[Piece], size: int) -> Iterator[list[Piece]]:
 
 
 def _text_pieces(
-    texts: Iterable[str | Doc], name: str, digest: str, lang: str, size: int, takes_docs: bool
+    texts: Iterable[str | Doc], name: str, digest: str, pack: Pack, size: int, takes_docs: bool
 ) -> Iterator[Piece]:
     block = filled = 0
 
@@ -230,12 +233,12 @@ def _text_pieces(
 
     for number, ((_, tagged), items) in enumerate(groupby(enumerate(texts, 1), block_of)):
         if tagged:
-            tokens = read_docs(items, lang)  # type: ignore[arg-type]
+            tokens = read_docs(items, pack)  # type: ignore[arg-type]
             yield Piece(Source(name, digest, "tokens"), number, 0, tokens, 0)
         else:
             lines, strings = zip(*items, strict=True)
             if number == 0:
-                check_language(" ".join(strings)[:100_000].split(), lang, "The input")  # type: ignore[arg-type]
+                check_language(" ".join(strings)[:100_000].split(), pack.lang, "The input")  # type: ignore[arg-type]
             yield Piece(Source(name, digest), number, lines[0], strings, 0)
 
 

@@ -16,14 +16,15 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ..errors import require
-from .docs import read_docbin
-from .fast import FastTagger
-from .formats import check_language, paragraphs_of, split_paragraphs
-from .pretagged import read_conllu, read_vertical
-from .segment import Part, Text, write_segment
-from .sources import Piece
-from .tagging import ModelTagger
-from .tokens import Paragraph, Tokens, finish
+from ..lang.pack import Pack
+from ..lang.tokens import Paragraph, Tokens, finish
+from .index.segment import Part, Text, write_segment
+from .read.docs import read_docbin
+from .read.formats import check_language, paragraphs_of, split_paragraphs
+from .read.pretagged import read_conllu, read_vertical
+from .read.sources import Piece
+from .tag.fast import FastTagger
+from .tag.model import ModelTagger
 
 # A pipeline's vocabulary only grows, so a loaded one is replaced at this many strings.
 MAX_STRINGS = 700_000
@@ -37,18 +38,26 @@ class Tagger:
     `model` is a pipeline's name or path, "fast", or None for the one that the pool was given.
     """
 
-    lang: str
+    pack: Pack
     model: str | None
+
+    @property
+    def lang(self) -> str:
+        return self.pack.lang
+
+    @property
+    def _name(self) -> tuple:
+        return self.lang, self.model, self.pack.files.get("words")
 
     def __call__(self, paragraphs: Sequence[Paragraph]) -> Tokens:
         if self.model is None:
             return _local.given(paragraphs)
         name, loaded = getattr(_local, "loaded", (None, None))
         grown = isinstance(loaded, ModelTagger) and len(loaded.vocab.strings) > MAX_STRINGS
-        if loaded is None or name != self or grown:
+        if loaded is None or name != self._name or grown:
             fast = self.model == FastTagger.scheme
-            loaded = FastTagger(self.lang) if fast else ModelTagger.load(self.model)
-            _local.loaded = self, loaded
+            loaded = FastTagger(self.pack) if fast else ModelTagger.load(self.model, self.pack)
+            _local.loaded = self._name, loaded
         return loaded(paragraphs)
 
 
@@ -73,7 +82,7 @@ def read_tokens(run: list[Piece], tagger: Tagger) -> Tokens:
     if source.format == "tokens":
         return first.content
     if source.format == "docbin":
-        tokens = read_docbin(first.content, tagger.lang)
+        tokens = read_docbin(first.content, tagger.pack)
         check_language([tokens.forms[row] for row in tokens.ids[:5000]], tagger.lang, source.name)
         return tokens
     if source.format in ("conllu", "vertical"):

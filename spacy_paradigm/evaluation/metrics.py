@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..pairs import UNKNOWN
+from ..pairs.pair import UNKNOWN
+from ..util.arrays import Array
 
 RESAMPLES = 1000
 UNRELATED = "unrelated"

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..classifier import Classifier
 from ..errors import ParadigmError, warn
-from ..features.batch import Batch
+from ..evidence.batch import Batch
 from ..models.base import Model
-from ..pairs import UNKNOWN, Pair
+from ..models.classifier import Classifier
+from ..pairs.pair import UNKNOWN, Pair
 from .metrics import summarise
 from .splits import Split
 
@@ -40,7 +40,7 @@ def evaluate(classifier: Classifier, pairs: Sequence[Pair]) -> list[Outcome]:
     pairs = [pair for pair in pairs if pair.label != UNKNOWN]
     if not pairs:
         raise ParadigmError(f"There is nothing to score: every pair is labelled '{UNKNOWN}'.")
-    check_origins(classifier.model.origins(classifier.resources), pairs)
+    check_origins(classifier.model.origins(classifier.pack), pairs)
     if seen := classifier.count_trained_on(pairs):
         warn(f"{seen} of these {len(pairs)} pairs are training pairs, which flatters the scores.")
     predictions = classifier.classify(pairs)
@@ -49,7 +49,7 @@ def evaluate(classifier: Classifier, pairs: Sequence[Pair]) -> list[Outcome]:
 
 def cross_validate(template: Model, batch: Batch, splits: Sequence[Split]) -> list[Outcome]:
     """Fit a fresh copy of the model in each fold. Outcomes are in the order of the pairs."""
-    check_origins(template.origins(batch.resources), batch.pairs)
+    check_origins(template.origins(batch.pack), batch.pairs)
     outcomes = {}
     for fold, (train, test) in enumerate(splits):
         if not len(train):

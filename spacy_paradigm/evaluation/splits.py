@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array
 from ..errors import ParadigmError
-from ..pairs import Pair
+from ..pairs.pair import Pair
+from ..util.arrays import Array
 
 Split = tuple[Array, Array]
 

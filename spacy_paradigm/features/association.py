@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array
-from ..corpus.normalize import CLASSES
-from .batch import Batch
+from ..evidence.batch import Batch
+from ..lang.normalize import CLASSES
+from ..util.arrays import Array
 from .group import Columns, FeatureGroup, where_known
 
 # Two words that never meet say something only if each had its chances.

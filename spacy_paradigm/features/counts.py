@@ -6,13 +6,13 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Array, find, offsets_of, owners, renumber
-from ..corpus.normalize import hashes
-from ..corpus.occurrences import Occurrences
-from ..corpus.segment import Segment
-from ..corpus.tags import UPOS
+from ..corpus.index.segment import Segment
 from ..errors import ParadigmError
-from .batch import Batch, count_names
+from ..evidence.batch import Batch, count_names
+from ..evidence.occurrences import Occurrences
+from ..lang.normalize import hashes
+from ..lang.tags import UPOS
+from ..util.arrays import Array, find, offsets_of, owners, renumber
 
 _REPLACED = ("NOUN", "PROPN", "ADJ", "DET")
 

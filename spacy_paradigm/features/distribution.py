@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Array, mix, offsets_of, owners
-from ..corpus.entries import Entry, addresses
 from ..corpus.index import Index
-from ..corpus.normalize import OFFSET_BITS
+from ..evidence.batch import Batch
+from ..lang.normalize import OFFSET_BITS
+from ..terms.entries import Entry, addresses
+from ..util.arrays import Array, mix, offsets_of, owners
 from .association import MIN_FREQUENCY
-from .batch import Batch
 from .group import Columns, FeatureGroup, where_known
 from .weighting import with_values
 

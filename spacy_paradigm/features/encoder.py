@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
 from ..errors import ParadigmError, require, warn
-from .batch import Batch
+from ..evidence.batch import Batch
+from ..util.arrays import Array
 from .group import Columns, FeatureGroup, label_numbers
 
 DEFAULT_ENCODERS = {

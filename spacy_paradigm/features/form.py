@@ -1,12 +1,11 @@
 """What the spelling says: negating affixes, opposed prefixes and compound heads."""
 
-from functools import cache
 from os.path import commonprefix
 
 import numpy as np
 
-from ..shipped import word_lists
-from .batch import Batch
+from ..evidence.batch import Batch
+from ..util.storage import State
 from .group import Columns, FeatureGroup, where_known
 
 MIN_STEM = 3
@@ -17,8 +16,7 @@ _NAMES = [
 
 
 class _Affixes:
-    def __init__(self, lang: str) -> None:
-        lists = word_lists(lang, "affixes")
+    def __init__(self, lists: State) -> None:
         self.negating = tuple(lists.get("negating_prefixes", ()))
         self.privative = tuple(lists.get("negating_suffixes", ()))
         self.opposed = [order for a, b in lists.get("opposed", ()) for order in ((a, b), (b, a))]
@@ -55,14 +53,11 @@ class _Affixes:
         return [negates, bool(prefix) and not negates, added > 3 and not negates, 0 < added <= 3]
 
 
-_affixes = cache(_Affixes)
-
-
 class WordForm(FeatureGroup):
     mirrored = True
 
     def extract(self, batch: Batch) -> Columns:
-        affixes, vectors = _affixes(batch.lang), batch.resources.vectors
+        affixes, vectors = _Affixes(batch.pack.affixes), batch.pack.vectors
         table = np.array([affixes.compare(x.lower(), y.lower()) for x, y in batch.names], float)
         # Spelling alone says nothing about two strings of which neither is known to be a word.
         real = [

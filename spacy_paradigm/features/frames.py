@@ -3,16 +3,16 @@
 A family shares one weight, so a single sentence can decide about a term that is new to the model.
 """
 
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, join, mix
-from ..corpus.normalize import CLASS_BITS, word_keys
-from ..shipped import word_lists
-from .batch import Batch
-from .gaps import sequence_hashes
+from ..evidence.batch import Batch
+from ..evidence.gaps import sequence_hashes
+from ..lang.normalize import CLASS_BITS, word_keys
+from ..lang.pack import Pack
+from ..util.arrays import Array, join, mix
 from .group import Columns, FeatureGroup, where_known
 
 
@@ -25,9 +25,9 @@ class _Frames(NamedTuple):
     family: Array
 
 
-@cache
-def _load_frames(lang: str) -> _Frames:
-    lists = word_lists(lang, "cues")
+@lru_cache(maxsize=2)
+def _load_frames(pack: Pack) -> _Frames:
+    lists = pack.cues
     skipped, families = lists.get("skipped", []), lists.get("frames", {})
     keys, family = [], []
     for number, frames in enumerate(families.values()):
@@ -48,7 +48,7 @@ class Frames(FeatureGroup):
     reads, mirrored = "corpus", True
 
     def extract(self, batch: Batch) -> Columns:
-        frames, gaps = _load_frames(batch.lang), batch.gaps
+        frames, gaps = _load_frames(batch.pack), batch.gaps
         found, words = gaps.occurrences, gaps.keys & ~CLASS_BITS
         kept = ~np.isin(words, frames.skipped)
         middle = sequence_hashes(words[kept], np.bincount(gaps.owner[kept], minlength=len(found)))

@@ -2,10 +2,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..resources.bundle import Resources
-from ..storage import State
-from .batch import Batch
+from ..evidence.batch import Batch
+from ..lang.pack import Pack
+from ..util.arrays import Array
+from ..util.storage import State
 
 Columns = dict[str, Any]
 
@@ -26,7 +26,7 @@ class FeatureGroup:
     mirrored = False
     state: State = {}
 
-    def origins(self, resources: Resources) -> frozenset[str]:
+    def origins(self, pack: Pack) -> frozenset[str]:
         """The lexicons behind these features, whose pairs must not be used to score them."""
         return frozenset()
 

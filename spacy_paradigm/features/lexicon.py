@@ -4,10 +4,10 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Array, join, owners
-from ..resources.bundle import Resources
-from ..resources.lexicon import Lexicon, Reach
-from .batch import Batch
+from ..evidence.batch import Batch
+from ..lang.lexicon import Lexicon, Reach
+from ..lang.pack import Pack
+from ..util.arrays import Array, join, owners
 from .group import Columns, FeatureGroup, maxima, where_known
 
 MAX_DEPTH = 6
@@ -47,11 +47,11 @@ def neighbourhoods(lexicon: Lexicon, words: list[str]) -> tuple[dict[str, Reach]
 class LexiconPaths(FeatureGroup):
     reads, mirrored = "lexicon", True
 
-    def origins(self, resources: Resources) -> frozenset[str]:
-        return resources.lexicon.origins
+    def origins(self, pack: Pack) -> frozenset[str]:
+        return pack.lexicon.origins
 
     def extract(self, batch: Batch) -> Columns:
-        lexicon, size = batch.resources.lexicon, len(batch)
+        lexicon, size = batch.pack.lexicon, len(batch)
         words, sides = np.unique(batch.names.ravel(), return_inverse=True)
         near, concepts = neighbourhoods(lexicon, words.tolist())
         columns = _overlaps(near, sides) | _overlaps(concepts, sides)
@@ -59,7 +59,7 @@ class LexiconPaths(FeatureGroup):
             reach = near[name].strongest(COMPARED)
             slots, rows = join(reach.start, sides)
             nodes, inverse = np.unique(reach.node[rows], return_inverse=True)
-            table = batch.resources.vectors
+            table = batch.pack.vectors
             found = np.array([table.row(word) for word in lexicon.words.tolist(nodes)], np.int64)
             vectors = table.decode(found[found >= 0])
             usable = (found >= 0)[inverse]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array, join
-from ..corpus.normalize import word_keys
-from .batch import Batch
+from ..evidence.batch import Batch
+from ..lang.normalize import word_keys
+from ..util.arrays import Array, join
 from .group import Columns, FeatureGroup, label_numbers, maxima, where_known
 
 # A word with more training partners than this keeps a sample of them.

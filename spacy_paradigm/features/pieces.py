@@ -3,12 +3,13 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Array, find, mix, offsets_of, owners
-from ..corpus.normalize import CLASS_BITS, OTHER
-from ..resources.bundle import Resources
-from ..storage import State
-from .batch import Batch
-from .gaps import NEAR
+from ..evidence.batch import Batch
+from ..evidence.gaps import NEAR
+from ..evidence.markers import find_markers
+from ..lang.normalize import CLASS_BITS, OTHER
+from ..lang.pack import Pack
+from ..util.arrays import Array, find, mix, offsets_of, owners
+from ..util.storage import State
 from .group import Columns, FeatureGroup, label_columns, label_numbers
 
 # Pieces are hashed into buckets, so that a model holds no word of the corpus.
@@ -30,7 +31,7 @@ def pattern_pieces(batch: Batch) -> csr_array:
     short, near = np.flatnonzero(length <= SHORT), np.flatnonzero(length <= NEAR)
     longer = near[length[near] > 1]
     inner = np.flatnonzero(gaps.owner[1:] == gaps.owner[:-1])
-    marked, markers = batch.markers.find(found)
+    marked, markers = find_markers(batch.markers, found)
     kinds = [
         (np.arange(len(found)), np.log2(length + 1).astype(np.uint64)),
         (short, exact[short]),
@@ -102,9 +103,9 @@ class LexiconPatterns(FeatureGroup):
 
     reads = "corpus"
 
-    def origins(self, resources: Resources) -> frozenset[str]:
-        return frozenset(resources.weights.get("origins", ()))
+    def origins(self, pack: Pack) -> frozenset[str]:
+        return frozenset(pack.weights.get("origins", ()))
 
     def extract(self, batch: Batch) -> Columns:
-        state = batch.resources.weights.get("patterns")
+        state = batch.pack.weights.get("patterns")
         return apply_weights(batch, state) if state else {}

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Array, softmax
-from ..corpus.normalize import CLASSES
-from ..pairs import LABELS
-from ..resources.bundle import Resources
-from ..resources.vectors import unit
-from .batch import Batch
+from ..evidence.batch import Batch
+from ..lang.normalize import CLASSES
+from ..lang.pack import Pack
+from ..lang.vectors import unit
+from ..pairs.pair import LABELS
+from ..util.arrays import Array, softmax
 from .group import Columns, FeatureGroup, label_columns, label_numbers, where_known
 
 # A kernel machine grows with the square of its examples, so it learns from at most so many.
@@ -28,7 +28,7 @@ class VectorSimilarity(FeatureGroup):
     reads, mirrored = "vectors", True
 
     def extract(self, batch: Batch) -> Columns:
-        table = batch.resources.vectors
+        table = batch.pack.vectors
         rows = np.array([table.row(name) for name in batch.names.ravel()]).reshape(-1, 2)
         ranks = np.log(np.where(rows < 0, 2 * len(table.words), rows) + 100)
         columns = {"cosine": np.einsum("ij,ij->i", batch.vectors[:, 0], batch.vectors[:, 1])}
@@ -131,9 +131,9 @@ def _blocks(rows: Array, size: int = 128) -> list[Array]:
 
 
 def _hidden(batch: Batch) -> Array:
-    if "network" not in batch.resources.weights:
+    if "network" not in batch.pack.weights:
         return np.zeros((len(batch), 0), np.float32)
-    return batch.resources.network.hidden(network_input(batch.vectors))
+    return batch.pack.network.hidden(network_input(batch.vectors))
 
 
 class LexiconNetwork(FeatureGroup):
@@ -141,14 +141,14 @@ class LexiconNetwork(FeatureGroup):
 
     reads = "vectors"
 
-    def origins(self, resources: Resources) -> frozenset[str]:
-        return frozenset(resources.weights.get("origins", ()))
+    def origins(self, pack: Pack) -> frozenset[str]:
+        return frozenset(pack.weights.get("origins", ()))
 
     def extract(self, batch: Batch) -> Columns:
         hidden = batch.memo("hidden", _hidden)
         if not hidden.size:
             return {}
-        values = np.log(softmax(batch.resources.network.output(hidden)) + 1e-3)
+        values = np.log(softmax(batch.pack.network.output(hidden)) + 1e-3)
         return label_columns(batch.has_vectors, list(LABELS), values)
 
 

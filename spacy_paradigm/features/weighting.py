@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Array, owners
+from ..util.arrays import Array, owners
 
 
 def with_values(matrix: csr_array, values: Array) -> csr_array:

@@ -1,10 +1,10 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from ..arrays import Array
-from ..features.batch import Batch
-from ..resources.bundle import Resources
-from ..storage import State
+from ..evidence.batch import Batch
+from ..lang.pack import Pack
+from ..util.arrays import Array
+from ..util.storage import State
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Model(Protocol):
 
     labels: list[str]
 
-    def origins(self, resources: Resources) -> frozenset[str]: ...
+    def origins(self, pack: Pack) -> frozenset[str]: ...
 
     def fit(self, batch: Batch) -> None: ...
 

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Array, find, softmax
-from ..corpus.normalize import CLASSES
 from ..errors import ParadigmError
-from ..features.batch import Batch
+from ..evidence.batch import Batch
 from ..features.counts import CountFeatures
 from ..features.weighting import feature_shares, pmi, reliability, unit_rows, with_values
-from ..resources.bundle import Resources
-from ..storage import State
+from ..lang.normalize import CLASSES
+from ..lang.pack import Pack
+from ..util.arrays import Array, find, softmax
+from ..util.storage import State
 from .base import Scores
 
 WEIGHTINGS = ("raw", "log", "pmi", "pmi_relation")
@@ -48,7 +48,7 @@ class NearestCentroid:
         self.max_length, self.min_frequency = max_length, min_frequency
         self.labels: list[str] = []
 
-    def origins(self, resources: Resources) -> frozenset[str]:
+    def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset()
 
     def fit(self, batch: Batch) -> None:
@@ -153,7 +153,7 @@ class Combined:
         self.weights = [weight, 1 - weight]
         self.labels: list[str] = []
 
-    def origins(self, resources: Resources) -> frozenset[str]:
+    def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset()
 
     def fit(self, batch: Batch) -> None:

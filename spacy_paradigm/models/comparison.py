@@ -6,11 +6,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from ..errors import ParadigmError
-from ..features.batch import Batch
+from ..evidence.batch import Batch
 from ..features.counts import CountFeatures
 from ..features.group import label_numbers
-from ..resources.bundle import Resources
-from ..storage import State
+from ..lang.pack import Pack
+from ..util.storage import State
 from .base import Scores
 
 NEIGHBOURS = 5
@@ -25,7 +25,7 @@ class Comparison:
         self.features, self.kind = features, kind
         self.labels: list[str] = []
 
-    def origins(self, resources: Resources) -> frozenset[str]:
+    def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset()
 
     def fit(self, batch: Batch) -> None:

@@ -6,14 +6,15 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Array, owners, softmax
 from ..errors import ParadigmError
-from ..features.batch import Batch
+from ..evidence.batch import Batch
+from ..features.catalog import make_groups
 from ..features.group import Columns, FeatureGroup, label_numbers
-from ..network import Network
-from ..pairs import INVERSE, LABELS
-from ..resources.bundle import Resources
-from ..storage import State
+from ..lang.pack import Pack
+from ..pairs.pair import INVERSE, LABELS
+from ..util.arrays import Array, owners, softmax
+from ..util.network import Network
+from ..util.storage import State
 from .base import Scores
 
 FOLDS = 5
@@ -35,7 +36,7 @@ class Stacked:
     """
 
     def __init__(
-        self, features: Mapping[str, FeatureGroup], *, seed: int = 0, balance: float = 0.5
+        self, features: Mapping[str, FeatureGroup], *, seed: int = 0, balance: float = 0.85
     ) -> None:
         if not features or not all(isinstance(g, FeatureGroup) for g in features.values()):
             raise ParadigmError(
@@ -47,8 +48,8 @@ class Stacked:
         self.labels: list[str] = []
         self.balance = float(balance)
 
-    def origins(self, resources: Resources) -> frozenset[str]:
-        return frozenset().union(*(group.origins(resources) for group in self.features.values()))
+    def origins(self, pack: Pack) -> frozenset[str]:
+        return frozenset().union(*(group.origins(pack) for group in self.features.values()))
 
     def fit(self, batch: Batch) -> None:
         self.labels = sorted(set(batch.labels))
@@ -277,3 +278,7 @@ def _calibrate(logits: Array, targets: Array) -> Array:
 
     start = np.full(len(logits), 1 / len(logits))
     return minimize(loss, start, bounds=[(0.1, 1.3)] * len(logits)).x if len(targets) else start
+
+
+def default_model() -> Stacked:
+    return Stacked(make_groups())

@@ -1,19 +1,16 @@
 """The model that ships, and its adaptation to a few corrected pairs."""
 
-from functools import cache
-
 import numpy as np
 
-from ..arrays import Array, find, mix
-from ..corpus.normalize import CLASSES, word_keys
 from ..errors import ParadigmError
-from ..features.batch import Batch
+from ..evidence.batch import Batch
+from ..features.catalog import make_groups
 from ..features.group import label_numbers
-from ..pairs import LABELS
-from ..registry import make_group
-from ..resources.bundle import Resources
-from ..shipped import shipped
-from ..storage import State
+from ..lang.normalize import CLASSES, word_keys
+from ..lang.pack import Pack
+from ..pairs.pair import LABELS
+from ..util.arrays import Array, find, mix
+from ..util.storage import State
 from .base import Scores
 from .stacked import Stacked
 
@@ -22,12 +19,13 @@ SHARPNESS = 3
 MAX_SPREADING = 4000
 
 
-@cache
-def load_starter(lang: str) -> Stacked:
-    state = shipped(lang, "starter")
-    if state is None:
-        raise ParadigmError(f"There is no starter model for '{lang}'. Fit one on labelled pairs.")
-    model = Stacked({name: make_group(name) for name in state["groups"]})
+def load_starter(pack: Pack) -> Stacked:
+    state = pack.starter
+    if not state:
+        raise ParadigmError(
+            f"There is no starter model for '{pack.lang}'. Fit one on labelled pairs."
+        )
+    model = Stacked(make_groups(state["groups"]))
     model.set_state(state)
     return model
 
@@ -35,19 +33,19 @@ def load_starter(lang: str) -> Stacked:
 class AdaptedStarter:
     """The starter's scores, plus a kernel regression on its errors. Corrections hold exactly."""
 
-    def __init__(self, lang: str) -> None:
-        self.starter = load_starter(lang)
+    def __init__(self, pack: Pack) -> None:
+        self.starter = load_starter(pack)
         self.labels: list[str] = []
 
-    def origins(self, resources: Resources) -> frozenset[str]:
-        return self.starter.origins(resources)
+    def origins(self, pack: Pack) -> frozenset[str]:
+        return self.starter.origins(pack)
 
     def fit(self, batch: Batch) -> None:
         given = {pair.key for pair in batch.pairs}
         reverses = [
             p.swapped() for p in batch.pairs if p.label in LABELS and p.key[::-1] not in given
         ]
-        batch = Batch(batch.pairs + reverses, batch.index, batch.resources)
+        batch = Batch(batch.pairs + reverses, batch.index, batch.pack)
         self.labels = self.starter.labels + sorted(set(batch.labels) - set(self.starter.labels))
         targets = label_numbers(batch, self.labels)
         keys, first = np.unique(_keys(batch).T, return_index=True)

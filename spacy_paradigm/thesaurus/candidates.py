@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, find, mix, ranges
-from ..corpus.entries import addresses, resolve
 from ..corpus.index import Index
-from ..corpus.normalize import CLASS_BITS, CLASSES, OTHER, word_keys
-from ..corpus.segment import Segment
-from ..corpus.tags import CODES
-from ..pairs import Pair
-from ..shipped import word_lists
+from ..corpus.index.segment import Segment
+from ..lang.normalize import CLASS_BITS, CLASSES, OTHER, word_keys
+from ..lang.pack import Pack
+from ..lang.tags import CODES
+from ..pairs.pair import Pair
+from ..terms.entries import addresses, resolve
+from ..util.arrays import Array, find, mix, ranges
 
 MAX_GAP, MAX_TERM_GAP = 4, 12
 MAX_TERM_WORDS = 3
@@ -51,17 +51,19 @@ class Tally:
         self.keys, self.counts, self.rows = keys[kept], counts[kept], rows[first[kept]]
 
 
-def find_candidates(index: Index, terms: Sequence[str] | None, limit: int) -> list[Pair]:
+def find_candidates(
+    index: Index, pack: Pack, terms: Sequence[str] | None, limit: int
+) -> list[Pair]:
     """The pairs of neighbouring terms of one word class that are most strongly associated."""
     # Linking words are content words by their tags, but here only link two others: "a kind of".
-    linking = word_keys(word_lists(index.lang, "cues").get("linking", ()))
+    linking = word_keys(pack.cues.get("linking", ()))
     # A gap needs one of these, or "the top of the hill" would be a candidate.
-    cues = word_keys(word_lists(index.lang, "cues").get("joining", ()))
-    names = dict(_given_terms(index, terms) if terms else _found_terms(index, linking))
+    cues = word_keys(pack.cues.get("joining", ()))
+    names = dict(_given_terms(index, pack, terms) if terms else _found_terms(index, linking))
     pairs, frequencies = Tally.empty(2), Tally.empty(0)
     for segment in index.segments:
         keys = segment.types.entry_keys[segment.tokens >> 1]
-        units = _units(segment, index, keys, names, None if terms else linking)
+        units = _units(segment, index, pack, keys, names, None if terms else linking)
         frequencies.add(units.key, np.zeros((len(units.key), 0), np.uint64))
         is_cue = np.isin(segment.types.entry_keys & ~CLASS_BITS, cues)[segment.tokens >> 1]
         cues_before = np.append(0, is_cue.cumsum(dtype=np.int32))
@@ -100,9 +102,11 @@ def _term_key(term: str) -> int:
     return int(word_keys([term])[0]) | _NOUN
 
 
-def _given_terms(index: Index, terms: Sequence[str]) -> Iterator[tuple[int, str]]:
+def _given_terms(index: Index, pack: Pack, terms: Sequence[str]) -> Iterator[tuple[int, str]]:
     # Two spellings of one entry would otherwise compete for the same tokens.
-    entries = {pair.x.keys: pair.x for pair in resolve(index, [(t, t, None) for t in terms[::-1]])}
+    entries = {
+        pair.x.keys: pair.x for pair in resolve(index, pack, [(t, t, None) for t in terms[::-1]])
+    }
     return ((_term_key(entry.text), entry.text) for entry in entries.values() if entry.frequency)
 
 
@@ -137,12 +141,17 @@ def _found_terms(index: Index, linking: Array) -> Iterator[tuple[int, str]]:
 
 
 def _units(
-    segment: Segment, index: Index, keys: Array, terms: dict[int, str], linking: Array | None
+    segment: Segment,
+    index: Index,
+    pack: Pack,
+    keys: Array,
+    terms: dict[int, str],
+    linking: Array | None,
 ) -> Units:
     """Mark terms by longest match. With `linking`, other content words are units too."""
     size, unit_keys = np.zeros(len(keys), np.uint8), keys.copy()
     taken = np.zeros(len(keys), bool)
-    entries = [pair.x for pair in resolve(index, [(t, t, None) for t in terms.values()])]
+    entries = [pair.x for pair in resolve(index, pack, [(t, t, None) for t in terms.values()])]
     found = zip(terms, entries, addresses(segment, entries), strict=True)
     for key, entry, places in sorted(found, key=lambda item: -len(item[1].keys)):
         starts = segment.positions(places)

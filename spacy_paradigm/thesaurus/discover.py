@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..classifier import Classifier
-from ..corpus.occurrences import Occurrence
 from ..errors import ParadigmError
-from ..pairs import Pair, Prediction
+from ..evidence.occurrences import Occurrence
+from ..models.classifier import Classifier
+from ..pairs.pair import Pair, Prediction
 from .candidates import find_candidates
 from .explain import best_sentences
 
@@ -22,7 +22,7 @@ def discover(
     """Related pairs, best first, each with a sentence. The more general word comes second."""
     if not classifier.index.n_tokens:
         raise ParadigmError("Discovery needs a corpus. Give an index, or collect some text.")
-    pairs = find_candidates(classifier.index, terms, candidates)
+    pairs = find_candidates(classifier.index, classifier.pack, terms, candidates)
     predictions = classifier.classify(pairs)
     if "hyponym" not in classifier.model.labels:
         # Such a model finds a hypernym in one order only.

@@ -4,10 +4,10 @@ from html import escape
 
 import numpy as np
 
-from ..classifier import Classifier, predict
-from ..corpus.occurrences import Occurrence, Occurrences
-from ..features.batch import Batch
-from ..pairs import UNKNOWN, Pair, Prediction
+from ..evidence.batch import Batch
+from ..evidence.occurrences import Occurrence, Occurrences
+from ..models.classifier import Classifier, predict
+from ..pairs.pair import UNKNOWN, Pair, Prediction
 
 SHOWN = 5
 IDEAL_SENTENCE_TOKENS = 16

@@ -7,8 +7,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..errors import ParadigmError, require
-from ..pairs import Pair, check_labels
-from ..tables import read_records
+from ..pairs.files import read_records
+from ..pairs.pair import Pair, check_labels
 
 MIN_SCORE = 0.9
 BASE = "urn:thesaurus:"

@@ -4,16 +4,16 @@ from itertools import compress
 
 import numpy as np
 
-from ..arrays import Array
-from ..classifier import Classifier
-from ..corpus.entries import Entry, addresses
 from ..corpus.index import Index
-from ..corpus.normalize import CLASS_BITS, CLASSES, OFFSET_BITS, OTHER
-from ..corpus.wordtable import load_word_table
 from ..errors import ParadigmError
 from ..features.lexicon import neighbourhoods
-from ..pairs import Pair, Prediction, read_label
-from ..resources.vectors import Vectors
+from ..lang.normalize import CLASS_BITS, CLASSES, OFFSET_BITS, OTHER
+from ..lang.vectors import Vectors
+from ..lang.wordtable import WordTable
+from ..models.classifier import Classifier
+from ..pairs.pair import Pair, Prediction, read_label
+from ..terms.entries import Entry, addresses
+from ..util.arrays import Array
 
 NEAREST, FROM_CORPUS, FROM_LEXICON = 50, 25, 20
 MIN_COSINE = 0.25
@@ -33,19 +33,19 @@ def related(
         raise ParadigmError(f"n must be at least 1, not {n}.")
     batch = classifier.batch([Pair(word, word, pos=pos)])
     entry, _, word_class = batch.entries[0]
-    name, resources = batch.names[0, 0], classifier.resources
+    name, pack = batch.names[0, 0], classifier.pack
     number = CLASSES.index(word_class) if word_class else None
-    found = resources.vectors.nearest(batch.vectors[0, 0], number, max(NEAREST, 3 * n))
+    found = pack.vectors.nearest(batch.vectors[0, 0], number, max(NEAREST, 3 * n))
     found += _corpus_neighbours(classifier.index, entry, number)
-    near, concepts = neighbourhoods(resources.lexicon, [name])
+    near, concepts = neighbourhoods(pack.lexicon, [name])
     reach = near.get(f"{relation}s", near["word"])
     if relation == "antonym":
         reach = reach.plus(near["antonyms of synonyms"])
     elif relation == "hypernym":
-        reach = reach.plus(resources.lexicon.step(concepts["grandparents"], "members"))
-    listed = resources.lexicon.words.tolist(reach.strongest(max(FROM_LEXICON, n)).node)
-    found += _of_usual_senses(resources.vectors, batch.vectors[0, 0], listed, number)
-    candidates = {other.lower(): _as_written(other, resources.lang, number) for other in found}
+        reach = reach.plus(pack.lexicon.step(concepts["grandparents"], "members"))
+    listed = pack.lexicon.words.tolist(reach.strongest(max(FROM_LEXICON, n)).node)
+    found += _of_usual_senses(pack.vectors, batch.vectors[0, 0], listed, number)
+    candidates = {other.lower(): _as_written(other, pack.words, number) for other in found}
     pairs = [Pair(word, other, pos=word_class) for other in candidates.values()]
     predictions = classifier.classify([pair.swapped() for pair in pairs] if reverse else pairs)
     seen, best = {word.lower(), entry.lemma.lower(), name.lower()}, []
@@ -69,9 +69,8 @@ def _of_usual_senses(
     return list(compress(words, fits & ((cosines >= MIN_COSINE) | (cosines == 0))))
 
 
-def _as_written(word: str, lang: str, word_class: int | None) -> str:
+def _as_written(word: str, table: WordTable | None, word_class: int | None) -> str:
     """Vectors and lexicon are blind to case, but the word table knows Monday and das Essen."""
-    table = load_word_table(lang)
     spellings = [
         (frequency, lemma)
         for _, lemma, found, frequency in (table.readings(word) if table else ())

@@ -12,18 +12,22 @@ import time
 
 import pytest
 
-from spacy_paradigm.corpus import build, sources, writer
+from spacy_paradigm.corpus import build
 from spacy_paradigm.corpus.build import index_files
-from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.corpus.manifest import Manifest
+from spacy_paradigm.corpus.index import Index, writer
+from spacy_paradigm.corpus.index.manifest import Manifest
+from spacy_paradigm.corpus.read import sources
 from spacy_paradigm.errors import ParadigmError
+from spacy_paradigm.lang.pack import installed_pack
 from tests.helpers import labelled_corpus, sentences_of, snapshot
 
 SMALL_TASKS = """
 import sys
-from spacy_paradigm.corpus import build, sources
+from spacy_paradigm.corpus import build
+from spacy_paradigm.corpus.read import sources
+from spacy_paradigm.lang.pack import installed_pack
 sources.PIECE_CHARS = build.QUICK_TASK_CHARS = 2000
-build.index_files([sys.argv[1]], sys.argv[2], lang="en", fast=True, workers=2)
+build.index_files([sys.argv[1]], sys.argv[2], pack=installed_pack("en"), fast=True, workers=2)
 """
 
 
@@ -35,7 +39,9 @@ def write_text(path, lines, seed=0):
 
 
 def build_fast(path, output, workers=1, **settings):
-    return index_files([path], output, lang="en", fast=True, workers=workers, **settings)
+    return index_files(
+        [path], output, pack=installed_pack("en"), fast=True, workers=workers, **settings
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -68,10 +74,10 @@ def test_workers_and_segment_sizes_change_nothing(tmp_path, big, monkeypatch):
 
 def test_the_model_gives_the_same_on_spawned_workers(tmp_path, monkeypatch):
     path = write_text(tmp_path / "a.txt", 150)
-    index_files([path], tmp_path / "one", lang="en", workers=1)
+    index_files([path], tmp_path / "one", pack=installed_pack("en"), workers=1)
     spawn = multiprocessing.get_context("spawn")
     monkeypatch.setattr(multiprocessing, "get_context", lambda *_: spawn)
-    index_files([path], tmp_path / "two", lang="en", workers=2)
+    index_files([path], tmp_path / "two", pack=installed_pack("en"), workers=2)
     assert sentences_of(tmp_path / "two") == sentences_of(tmp_path / "one")
 
 
@@ -91,10 +97,12 @@ def test_a_file_counts_once_and_a_changed_one_is_replaced(tmp_path):
 def test_changing_one_of_two_equal_files_keeps_the_other(tmp_path):
     for name in "ab":
         (tmp_path / name).write_text("It is hot.")
-    index_files([tmp_path / "a", tmp_path / "b"], tmp_path / "index", lang="en", fast=True)
+    index_files(
+        [tmp_path / "a", tmp_path / "b"], tmp_path / "index", pack=installed_pack("en"), fast=True
+    )
     for name, expected in ("b", 2), ("a", 1):
         (tmp_path / name).write_text("It is cold.")
-        index_files([tmp_path / name], tmp_path / "index", lang="en", fast=True)
+        index_files([tmp_path / name], tmp_path / "index", pack=installed_pack("en"), fast=True)
         assert len(sentences_of(tmp_path / "index")) == expected
 
 
@@ -177,9 +185,9 @@ def test_foreign_folders_and_other_schemes_are_refused(tmp_path):
         build_fast(path, tmp_path)
     build_fast(path, tmp_path / "index")
     with pytest.raises(ParadigmError, match="tagged by 'fast'"):
-        index_files([path], tmp_path / "index", lang="en")
+        index_files([path], tmp_path / "index", pack=installed_pack("en"))
     with pytest.raises(ParadigmError, match="python -m spacy download en_core_web_trf"):
-        index_files([path], tmp_path / "other", lang="en", model="en_core_web_trf")
+        index_files([path], tmp_path / "other", pack=installed_pack("en"), model="en_core_web_trf")
 
 
 def test_a_token_takes_at_most_ten_bytes(tmp_path, big):

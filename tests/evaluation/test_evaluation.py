@@ -5,15 +5,15 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import f1_score
 
+from scripts.experiments import paper2013, paper2014, study
+from scripts.experiments.report import write_report
+from scripts.experiments.significance import approximate_randomisation, chi_squared
+from scripts.experiments.targets import Target, sample_targets
 from spacy_paradigm.errors import ParadigmError
-from spacy_paradigm.evaluation import paper2013, paper2014, study
 from spacy_paradigm.evaluation.metrics import calibration_error, summarise
-from spacy_paradigm.evaluation.report import write_report
 from spacy_paradigm.evaluation.runs import evaluate
-from spacy_paradigm.evaluation.significance import approximate_randomisation, chi_squared
 from spacy_paradigm.evaluation.splits import lexical_splits, prepare, random_splits
-from spacy_paradigm.evaluation.targets import Target, sample_targets
-from spacy_paradigm.pairs import Pair
+from spacy_paradigm.pairs.pair import Pair
 from tests.helpers import blank_component, make_doc
 
 LABELS = ["antonym", "hypernym", "synonym", "unrelated"]

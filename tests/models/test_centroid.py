@@ -6,12 +6,12 @@ from scipy.sparse import csr_array
 from sklearn.metrics import pairwise_distances
 from sklearn.neighbors import NearestCentroid
 
-from spacy_paradigm.evaluation import study
+from scripts.experiments import study
 from spacy_paradigm.features.counts import PatternCounts
 from spacy_paradigm.features.weighting import feature_shares, pmi, reliability
 from spacy_paradigm.models.centroid import combine
-from spacy_paradigm.pairs import Pair
-from spacy_paradigm.registry import make_model
+from spacy_paradigm.pairs.pair import Pair
+from spacy_paradigm.pipeline.registry import make_model
 from tests.helpers import blank_component, make_doc
 
 
@@ -120,5 +120,5 @@ def test_own_markers_for_another_language():
 
 @pytest.mark.parametrize(("lang", "size"), [("en", 61), ("de", 155)])
 def test_marker_lists_have_the_papers_sizes(lang, size):
-    relations = blank_component(lang).classifier.resources.markers.relations
+    relations = blank_component(lang).classifier.pack.markers.relations
     assert len(relations) == size and all(relations.values())

@@ -4,9 +4,10 @@ import spacy
 
 from spacy_paradigm.errors import ParadigmError
 from spacy_paradigm.features import encoder
-from spacy_paradigm.pairs import INVERSE, Pair
-from spacy_paradigm.pipelines import read_config
-from spacy_paradigm.registry import make_group, make_model
+from spacy_paradigm.features.catalog import GROUPS
+from spacy_paradigm.pairs.pair import INVERSE, Pair
+from spacy_paradigm.pipeline.pipelines import read_config
+from spacy_paradigm.pipeline.registry import make_model
 from tests.helpers import CONFIGS, blank_component, labelled_corpus
 
 PAIRS = labelled_corpus()[1]
@@ -93,9 +94,9 @@ def test_training_is_seeded_and_does_without_its_corpus(workspace):
 def test_the_configs_match_the_built_in_default():
     def groups(name):
         model = make_model(name and read_config(CONFIGS / f"{name}.cfg")["model"])
-        return {key: type(group) for key, group in model.features.items()}, model.origins(resources)
+        return {key: type(group) for key, group in model.features.items()}, model.origins(pack)
 
-    resources = blank_component().classifier.resources
+    pack = blank_component().classifier.pack
     assert groups("default") == groups(None)
     assert "wordnet" in groups("default")[1] and not groups("no_lexicon")[1]
     assert groups("transformer")[0].keys() - groups("default")[0].keys() == {"encoder"}
@@ -109,9 +110,9 @@ def test_mirroring_a_group_equals_exchanging_the_words(name):
     relations.collect([labelled_corpus()[0]] * 6, fast=True)
     pairs = [Pair(*pair) for pair in [*PAIRS, ("unhappy", "happy")]]
     model, batch = make_model(None), relations.classifier.batch(pairs)
-    model.groups = {name: make_group(name)}
+    model.groups = {name: GROUPS[name]()}
     mirrored = model.extract(batch.swapped, model.extract(batch))[name]
-    direct = make_group(name).extract(relations.classifier.batch([p.swapped() for p in pairs]))
+    direct = GROUPS[name]().extract(relations.classifier.batch([p.swapped() for p in pairs]))
     assert mirrored.keys() == direct.keys()
     for column, values in direct.items():
         assert np.isfinite(values).any()
@@ -120,7 +121,7 @@ def test_mirroring_a_group_equals_exchanging_the_words(name):
 
 def test_the_kernels_short_cut_equals_the_kernel():
     group, batch = (
-        make_group("kernel"),
+        GROUPS["kernel"](),
         blank_component().classifier.batch([Pair(*p) for p in PAIRS]),
     )
     group.fit(batch.take(range(0, len(batch), 2)), sorted(set(batch.labels)))

@@ -2,7 +2,7 @@ import pytest
 import rdflib
 
 from spacy_paradigm.errors import ParadigmError
-from spacy_paradigm.pairs import Pair
+from spacy_paradigm.pairs.pair import Pair
 from spacy_paradigm.thesaurus.export import to_skos, to_solr
 from tests.helpers import blank_component
 

@@ -1,0 +1,136 @@
+"""Tell a corpus file's layout and language, and split its text into paragraphs."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+
+from spacy.util import get_lang_class
+
+from ...errors import ParadigmError
+from ...lang.normalize import clean
+from ...lang.tokens import Paragraph
+from .pretagged import tag_column
+
+TAGGED_FORMATS = ("conllu", "vertical", "docbin")
+FORMATS = ("lines", "wrapped", "jsonl", "wiki", "leipzig", *TAGGED_FORMATS)
+# The longest text that a tagger is given at once.
+MAX_DOC_CHARS = 10_000
+
+_FINISHED = re.compile(r"[.!?…][\"'”“’»«)\]]*(\s|$)")
+_OPEN_ENDS = (",", " and", " or", " the", " und", " oder", " der", " die", " das")
+_CONLLU = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}$")
+_LEIPZIG = re.compile(r"\d+ *(\t[^\t]*)?$")
+_MARKUP = re.compile(r"<(\?xml|!DOCTYPE|!--|[A-Za-z][\w:.-]*[\s>].*</)", re.DOTALL | re.IGNORECASE)
+_BLOCK = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
+_SENTENCE_END = re.compile(r".*[^\W\d]{3}[.!?][\"”“»«)]? (?=[^a-zäöü])", re.DOTALL)
+_RIVALS = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "ru", "sv")
+
+
+def detect_format(sample: str, name: str, lang: str) -> str:
+    """The format of a file that begins with `sample`."""
+    lines = [line for line in sample.split("\n")[:2000] if line.strip()]
+    # The sample may end within a line.
+    whole = lines[:-1] or lines
+    if not lines:
+        return "lines"
+    if re.match(r'\s*\{\s*"', sample):
+        return "jsonl"
+    if any(_CONLLU.match(line) for line in lines[:100]):
+        return "conllu"
+    if tag_column(sample, lang):
+        return "vertical"
+    if sum(bool(re.match(r"\S+\t[A-Z$.,:]+$", line)) for line in lines) > 0.8 * len(lines) > 2:
+        raise ParadigmError(f"{name} has words and tags, but no lemmas. Index its plain text.")
+    if lines[0].startswith("<doc id="):
+        return "wiki"
+    if "\t" in sample and all(_LEIPZIG.match(line) for line in whole):
+        return "leipzig"
+    if _MARKUP.match(sample.lstrip()):
+        raise ParadigmError(f"{name} is XML or HTML. Extract its text first.")
+    if re.match(r'\s*\[\s*[{"]', sample) and ".json" in name:
+        raise ParadigmError(f"{name} is one JSON array. Save it as JSON Lines, one record a line.")
+    return text_layout(sample)
+
+
+def text_layout(sample: str) -> str:
+    """Whether line breaks end paragraphs ("lines") or fall within sentences ("wrapped")."""
+    lines = [line.strip() for line in sample[:100_000].split("\n")]
+    joints = [
+        (line, after) for line, after in zip(lines, lines[1:], strict=False) if line and after
+    ]
+    # Headings and a table of contents say nothing about the running text.
+    joints = [(line, after) for line, after in joints if line.count(" ") > 1 or after[0].islower()]
+    if not joints or len(_FINISHED.findall(sample)) * 12 < len(joints):
+        return "lines"
+    width = sorted(len(line) for line, _ in joints)[len(joints) * 9 // 10]
+    running = sum(
+        not _FINISHED.search(line[-4:])
+        and (after[0].islower() or len(line) > max(20, 0.7 * width) or line.endswith(_OPEN_ENDS))
+        for line, after in joints
+    )
+    return "wrapped" if running >= 0.25 * len(joints) else "lines"
+
+
+def split_paragraphs(
+    text: str, format: str, first_line: int = 1, name: str = "", field: str = "text"
+) -> Iterator[Paragraph]:
+    if format == "jsonl":
+        for number, line in enumerate(text.split("\n"), first_line):
+            if line.strip():
+                yield from paragraphs_of(_json_text(line, f"{name}, line {number}", field), number)
+    elif format == "wrapped":
+        text, number, done = clean(text.replace("\xad\n", "")), first_line, 0
+        for block in _BLOCK.finditer(text):
+            number += text.count("\n", done, block.start())
+            done = block.start()
+            yield Paragraph(number, block[0])
+    else:
+        for number, line in enumerate(clean(text).split("\n"), first_line):
+            if format == "leipzig":
+                line = line.split("\t", 1)[-1]
+            elif format == "wiki":
+                line = "" if line.startswith(("<doc id=", "</doc>")) else html.unescape(line)
+            if line:
+                yield Paragraph(number, line)
+
+
+def paragraphs_of(text: str, line: int) -> Iterator[Paragraph]:
+    """The paragraphs of one string, all credited to the same line."""
+    layout = text_layout(text) if "\n" in text else "lines"
+    return (Paragraph(line, paragraph.text) for paragraph in split_paragraphs(text, layout))
+
+
+def last_break(text: str) -> int:
+    """Where to cut text that has no paragraph break: after a sentence if possible."""
+    sentence = _SENTENCE_END.match(text, max(0, len(text) - MAX_DOC_CHARS))
+    return sentence.end() if sentence else text.rfind(" ") + 1 or len(text)
+
+
+def _json_text(line: str, where: str, field: str) -> str:
+    try:
+        record = json.loads(line.lstrip("\ufeff"))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise ParadigmError(
+            f"{where}: not valid JSON ({error.args[0].partition(':')[0]})."
+        ) from None
+    if not isinstance(record, dict) or not isinstance(record.get(field, 0), str | None):
+        raise ParadigmError(f"{where}: no text under '{field}'. Name the field with --text-field.")
+    return record[field] or ""
+
+
+def check_language(words: list[str], lang: str, name: str) -> None:
+    """Refuse text whose function words are clearly another language's."""
+    words = [word.lower() for word in words[:5000] if word.isalpha()]
+
+    def share(language: str) -> float:
+        stop_words = get_lang_class(language).Defaults.stop_words
+        return sum(word in stop_words for word in words) / len(words)
+
+    if len(set(words)) < 12 or (own := share(lang)) > 0.25:
+        return
+    rival = max(_RIVALS, key=share)
+    if share(rival) > 2 * own + 0.2:
+        raise ParadigmError(
+            f"{name} looks like text in '{rival}', not '{lang}'. Set the language, or leave it out."
+        )

@@ -1,0 +1,1 @@
+"""Taggers, which turn paragraphs into `Tokens`."""

@@ -1,0 +1,175 @@
+"""Pairs together with the corpus: the input of every feature and model."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..corpus.index import Index
+from ..lang.pack import Pack
+from ..pairs.pair import Pair
+from ..terms.entries import Resolved, resolve
+from ..util.arrays import Array
+from .gaps import Gaps
+from .markers import find_markers
+from .occurrences import Occurrence, Occurrences, find_occurrences
+
+# The default model looks at this many occurrences of a pair. The papers' models count all.
+SAMPLE_SIZE = 200
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the corpus says about a pair. Counts are exact, and the largest comes first."""
+
+    lemmas: tuple[str, str]
+    pos: str | None
+    count: int
+    patterns: dict[str, int]
+    markers: dict[str, int]
+
+
+class Batch:
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        index: Index,
+        pack: Pack,
+        entries: list[Resolved] | None = None,
+    ) -> None:
+        self.pairs, self.index, self.lang = list(pairs), index, index.lang
+        self.pack = pack
+        self.markers = self.pack.markers
+        self.entries = entries or resolve(index, pack, [(p.x, p.y, p.pos) for p in pairs])
+        self._memo: dict[Hashable, Any] = {}
+        self._parent: tuple[Batch, Array] | None = None
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    @property
+    def labels(self) -> list[str]:
+        return [str(pair.label) for pair in self.pairs]
+
+    def take(self, rows: Sequence[int] | Array) -> "Batch":
+        """Some of the pairs. They share what `memo` computes, which makes folds cheap."""
+        pairs, entries = [self.pairs[i] for i in rows], [self.entries[i] for i in rows]
+        part = Batch(pairs, self.index, self.pack, entries)
+        part._parent = self, np.asarray(rows, np.int64)
+        return part
+
+    def memo(self, key: Hashable, compute: Callable[["Batch"], T]) -> T:
+        """Compute once something that has a row for each pair and does not depend on labels."""
+        if key not in self._memo:
+            if self._parent:
+                self._memo[key] = self._parent[0].memo(key, compute)[self._parent[1]]  # type: ignore[index]
+            else:
+                self._memo[key] = compute(self)
+        return self._memo[key]
+
+    @cached_property
+    def swapped(self) -> "Batch":
+        """The same pairs with x and y exchanged."""
+        entries = [Resolved(y, x, pos) for x, y, pos in self.entries]
+        other = Batch([p.swapped() for p in self.pairs], self.index, self.pack, entries)
+        if self._parent:
+            other._parent = self._parent[0].swapped, self._parent[1]
+        else:
+            other.sample = self.sample.swapped()
+            if "gaps" in vars(self):
+                other.gaps = replace(self.gaps, occurrences=self.gaps.occurrences.swapped())
+            shared = {"names", "vectors"} & self._memo.keys()
+            other._memo = {key: self._memo[key][:, ::-1] for key in shared}
+        return other
+
+    @property
+    def names(self) -> Array:
+        """(pairs, 2): the spelling under which to look each word up in vectors and lexicon."""
+        return self.memo("names", _names)
+
+    @property
+    def vectors(self) -> Array:
+        """(pairs, 2, width): unit vectors, or zeros for a word that has none."""
+        return self.memo("vectors", _vectors)
+
+    @property
+    def has_vectors(self) -> Array:
+        return np.einsum("ijk,ijk->ij", self.vectors, self.vectors).prod(axis=1) > 0
+
+    @cached_property
+    def all_occurrences(self) -> Occurrences:
+        return find_occurrences(self.index, self.entries)
+
+    @cached_property
+    def sample(self) -> Occurrences:
+        return find_occurrences(self.index, self.entries, SAMPLE_SIZE)
+
+    @cached_property
+    def gaps(self) -> Gaps:
+        return Gaps.of(self.sample)
+
+    @property
+    def meetings(self) -> Array:
+        """How often each pair meets: exact if a model has counted all, else from the sample."""
+        found = vars(self).get("all_occurrences", None)
+        return (self.sample if found is None else found).counts().round().astype(np.int64)
+
+    def occurrences(self) -> list[list[Occurrence]]:
+        """For each pair, the sampled sentences in which its words meet."""
+        found: list[list[Occurrence]] = [[] for _ in self.pairs]
+        for pair, occurrence in zip(self.sample.pair.tolist(), self.sample, strict=True):
+            found[pair].append(occurrence)
+        return found
+
+    def evidence(self, *, sampled: bool = False) -> list[Evidence]:
+        occurrences = self.sample if sampled else self.all_occurrences
+        patterns = count_names(occurrences, lambda block: (block.pair, block.patterns()))
+        markers = self.marker_counts(occurrences)
+        counts = occurrences.counts().round().astype(int).tolist()
+        return [
+            Evidence((x.lemma, y.lemma), pos, count, _ranked(pattern), _ranked(marker))
+            for (x, y, pos), count, pattern, marker in zip(
+                self.entries, counts, patterns, markers, strict=True
+            )
+        ]
+
+    def marker_counts(self, occurrences: Occurrences) -> list[dict[str, int]]:
+        def names(block: Occurrences) -> tuple[Array, list[str]]:
+            rows, numbers = find_markers(self.markers, block)
+            return block.pair[rows], list(map(self.markers.names.__getitem__, numbers.tolist()))
+
+        return count_names(occurrences, names)
+
+
+def _names(batch: Batch) -> Array:
+    spell = batch.pack.spelling
+    names = [[spell(word.text, word.lemma, pos) for word in words] for *words, pos in batch.entries]  # type: ignore[attr-defined]
+    return np.array(names, object).reshape(-1, 2)
+
+
+def _vectors(batch: Batch) -> Array:
+    vectors = batch.pack.vectors
+    return vectors.lookup(batch.names.ravel().tolist()).reshape(len(batch), 2, vectors.width)
+
+
+def count_names(
+    occurrences: Occurrences, name: Callable[[Occurrences], tuple[Array, list[str]]]
+) -> list[dict[str, int]]:
+    """Count for each pair the (pair, name) items that `name` gives for a block of occurrences."""
+    counts: list[dict[str, int]] = [{} for _ in occurrences.weights]
+    for block in occurrences.blocks():
+        pairs, names = name(block)
+        for found, key in zip(map(counts.__getitem__, pairs.tolist()), names, strict=True):
+            found[key] = found.get(key, 0) + 1
+    return counts
+
+
+def _ranked(counts: dict[str, int]) -> dict[str, int]:
+    if sum(counts.values()) == len(counts):
+        return counts
+    return dict(sorted(counts.items(), key=itemgetter(1), reverse=True))

@@ -1,0 +1,47 @@
+"""The feature groups by the names under which a model without a config saves them."""
+
+from collections.abc import Callable, Iterable
+
+from .association import Association
+from .distribution import Distribution
+from .form import WordForm
+from .frames import Frames
+from .group import FeatureGroup
+from .lexicon import LexiconPaths
+from .neighbours import TrainingNeighbours
+from .pieces import LexiconPatterns, PatternPieces
+from .vectors import LexiconKernel, LexiconNetwork, VectorKernel, VectorSimilarity
+
+# Saved models rely on these: a name keeps its meaning, and a changed group gets a new name.
+GROUPS: dict[str, Callable[[], FeatureGroup]] = {
+    "association": Association,
+    "frames": Frames,
+    "patterns": PatternPieces,
+    "distribution": Distribution,
+    "form": WordForm,
+    "vectors": VectorSimilarity,
+    "kernel": VectorKernel,
+    "neighbours": TrainingNeighbours,
+    "lexicon": LexiconPaths,
+    "lexicon_network": LexiconNetwork,
+    "lexicon_kernel": LexiconKernel,
+    "lexicon_patterns": LexiconPatterns,
+}
+DEFAULT_GROUPS = (
+    "association",
+    "frames",
+    "patterns",
+    "distribution",
+    "form",
+    "vectors",
+    "kernel",
+    "neighbours",
+    "lexicon",
+    "lexicon_network",
+    "lexicon_kernel",
+    "lexicon_patterns",
+)
+
+
+def make_groups(names: Iterable[str] = DEFAULT_GROUPS) -> dict[str, FeatureGroup]:
+    return {name: GROUPS[name]() for name in names}

@@ -1,0 +1,100 @@
+"""All the data of a language, as one value that is passed to whatever reads it."""
+
+from collections.abc import Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import spacy
+
+from ..errors import ParadigmError
+from ..util.installed import check_installed
+from ..util.network import Network
+from ..util.storage import State
+from .lexicon import Lexicon, LexiconBuilder
+from .markers import Markers
+from .normalize import clean_word
+from .parts import PackFile, Part
+from .vectors import Vectors
+from .wordtable import WordTable
+
+DATA = Path(__file__).parent.parent / "data"
+
+
+class Pack:
+    """Immutable. `files` holds the parts' files, and `own` the user's replacements."""
+
+    PARTS: ClassVar[dict[str, Part]] = {}
+
+    words = Part[WordTable | None]("words.bin", WordTable, lambda: None)
+    vectors = Part("vectors.bin", Vectors, Vectors.empty)
+    lexicon = Part("lexicon.bin", Lexicon, lambda: LexiconBuilder().build())
+    markers = Part("markers.tsv", Markers.of, lambda: Markers({}))
+    cues = Part[State]("cues.json", dict, dict)
+    affixes = Part[State]("affixes.json", dict, dict)
+    # The vector network and the pattern weights that were trained on lexicon pairs.
+    weights = Part[State]("weights.bin", dict, dict)
+    starter = Part[State]("starter.bin", dict, dict)
+
+    def __init__(self, lang: str, files: Mapping[str, PackFile], own: State | None = None) -> None:
+        self.lang, self.files, self.own = lang, dict(files), own or {}
+
+    def __reduce__(self) -> tuple:
+        return Pack, (self.lang, self.files, self.own)
+
+    @classmethod
+    def in_folder(cls, lang: str, folder: Path) -> "Pack":
+        paths = {name: folder / part.file for name, part in cls.PARTS.items()}
+        return cls(lang, {name: PackFile(path) for name, path in paths.items() if path.exists()})
+
+    def only(self, *names: str) -> "Pack":
+        """The same pack without its other parts."""
+        files = {name: file for name, file in self.files.items() if name in names}
+        return Pack(self.lang, files, {name: self.own[name] for name in names if name in self.own})
+
+    def with_own(self, **contents: Any) -> "Pack":
+        return Pack(self.lang, self.files, self.own | contents)
+
+    @cached_property
+    def network(self) -> Network:
+        return Network(self.weights["network"]["layers"])
+
+    def with_vectors(self, pipeline: str) -> "Pack":
+        """Add all the vectors of a spaCy pipeline."""
+        check_installed(pipeline)
+        vocab = spacy.load(pipeline, enable=[]).vocab
+        if not vocab.vectors.n_keys or vocab.lang != self.lang:
+            raise ParadigmError(f"The pipeline '{pipeline}' has no word vectors for '{self.lang}'.")
+        rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
+        words = [word for word in rows if word and word == clean_word(word)]
+        table = np.asarray(vocab.vectors.data)[[rows[word] for word in words]]
+        shipped = Pack(self.lang, self.files).vectors
+        vectors = shipped.extended(words, table)
+        if vectors.width != shipped.width and self.weights:
+            raise ParadigmError(f"'{pipeline}' shares too few words with the shipped vectors.")
+        return self.with_own(vectors=vectors.state)
+
+    def spelling(self, text: str, lemma: str, pos: str | None) -> str:
+        """The dictionary form under which the vectors know a word, if they know one."""
+        vectors = self.vectors
+        cased = text
+        if self.lang == "de" and pos and not text.isupper():
+            cased = text[0].upper() + text[1:] if pos == "NOUN" else text.lower()
+        elif self.lang != "de" and not (text.isupper() and text in vectors.rows):
+            cased = text.lower()
+        # Dachs is a badger, even where the corpus has it only as a form of Dach.
+        if cased in vectors.rows and cased in self.lexicon:
+            return cased
+        if lemma.lower() != text.lower() and vectors.row(lemma) >= 0:
+            return self.spelling(lemma, lemma, pos)
+        if vectors.row(cased) >= 0 or not (table := self.words):
+            return cased
+        lemmas = (lemma for _, lemma, _, _ in table.readings(cased))
+        return next((lemma for lemma in lemmas if vectors.row(lemma) >= 0), cased)
+
+
+@cache
+def installed_pack(lang: str) -> Pack:
+    """The pack in the wheel. A language without one gets an empty pack."""
+    return Pack.in_folder(lang, DATA / lang)

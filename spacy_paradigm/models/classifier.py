@@ -1,0 +1,168 @@
+"""A model with its corpus and pack. The component and the commands are shells over this."""
+
+import copy
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..corpus.index import Index
+from ..errors import ParadigmError, warn
+from ..evidence.batch import Batch, Evidence
+from ..lang.normalize import CLASS_BITS, OTHER, word_keys
+from ..lang.pack import Pack
+from ..pairs.pair import LABELS, UNKNOWN, Pair, Prediction, contradictions
+from ..util.arrays import Array, mix
+from ..util.storage import State
+from .base import Model
+from .stacked import default_model
+from .starter import AdaptedStarter, load_starter
+
+BATCH_SIZE = 1000
+FINGERPRINT_WORDS = 20
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Immutable, so that threads can share one. `template` is the config's model, if it names one.
+
+    `training` holds what is remembered of the training data: hashes only.
+    """
+
+    index: Index
+    pack: Pack
+    template: Model | None = None
+    fitted: Model | None = None
+    training: State = field(default_factory=dict)
+
+    @classmethod
+    def blank(cls, pack: Pack, template: Model | None = None) -> "Classifier":
+        return cls(Index(pack.lang), pack, template)
+
+    @property
+    def lang(self) -> str:
+        return self.index.lang
+
+    @cached_property
+    def model(self) -> Model:
+        if self.fitted is None and self.template is not None:
+            raise ParadigmError(
+                "The model that the config names is not fitted yet. Call fit first."
+            )
+        return self.fitted or load_starter(self.pack)
+
+    def with_index(self, index: Index) -> "Classifier":
+        if index.lang != self.lang:
+            raise ParadigmError(f"The index holds text in '{index.lang}', not '{self.lang}'.")
+        keys, share = self.training.get("words", ()), self.training.get("share", 0)
+        if share and index.n_tokens > 200 and index.counts(keys).sum() / index.n_tokens < share / 2:
+            warn(
+                "This index hardly has the patterns that the model was trained on. It may have "
+                "another language or other lemmas. Train again with it."
+            )
+        return replace(self, index=index)
+
+    def fit(self, pairs: Sequence[Pair], *, from_starter: bool = False) -> "Classifier":
+        pairs = training_pairs(pairs, from_starter)
+        model = self._new_model(from_starter)
+        model.fit(self.batch(pairs))
+        # The commonest function words are what patterns are made of.
+        keys, counts = self.index.frequencies
+        counts = np.where((keys & CLASS_BITS == OTHER) & (counts >= 20), counts, 0)
+        top = np.argsort(-counts, kind="stable")[: min(FINGERPRINT_WORDS, np.count_nonzero(counts))]
+        training = {"words": keys[top], "share": counts[top].sum() / max(1, self.index.n_tokens)}
+        training |= {"pairs": np.unique(_pair_keys(pairs)), "from_starter": from_starter}
+        training["origins"] = sorted({o for pair in pairs for o in pair.origin.split(",") if o})
+        return replace(self, fitted=model, training=training)
+
+    def count_trained_on(self, pairs: Sequence[Pair]) -> int:
+        """How many of the pairs stood in the training data, in either order."""
+        return int(np.isin(_pair_keys(pairs), self.training.get("pairs", [])).sum())
+
+    def batch(self, pairs: Sequence[Pair]) -> Batch:
+        return Batch(pairs, self.index, self.pack)
+
+    def evidence(self, pairs: Sequence[Pair]) -> list[Evidence]:
+        return self.batch(pairs).evidence()
+
+    def classify(self, pairs: Sequence[Pair]) -> list[Prediction]:
+        return [p for batch in self.batches(pairs) for p in predict(self.model, batch)]
+
+    def batches(self, pairs: Sequence[Pair]) -> Iterator[Batch]:
+        return (self.batch(pairs[at : at + BATCH_SIZE]) for at in range(0, len(pairs), BATCH_SIZE))
+
+    def get_state(self) -> State:
+        model = self.fitted.get_state() if self.fitted else None
+        state = {"lang": self.lang, "resources": self.pack.own, "training": self.training}
+        return state | {"model": model}
+
+    def with_state(self, state: State, index: Index) -> "Classifier":
+        if state["lang"] != self.lang:
+            raise ParadigmError(
+                f"The saved component is for '{state['lang']}', but the pipeline for '{self.lang}'."
+            )
+        model = None
+        if state["model"] is not None:
+            model = self._new_model(state["training"]["from_starter"])
+            try:
+                model.set_state(state["model"])
+            except KeyError:
+                raise ParadigmError(
+                    "The saved model is not of the kind that the config names."
+                ) from None
+        pack = Pack(self.lang, self.pack.files, state["resources"])
+        return Classifier(index, pack, self.template, model, state["training"])
+
+    def _new_model(self, from_starter: bool) -> Model:
+        if from_starter:
+            return AdaptedStarter(self.pack)
+        return copy.deepcopy(self.template) if self.template else default_model()
+
+
+def predict(model: Model, batch: Batch) -> list[Prediction]:
+    scores = model.predict(batch)
+    columns = scores.values.tolist(), scores.values.argmax(axis=1).tolist(), scores.sources
+    return [
+        Prediction(
+            pair.x,
+            pair.y,
+            model.labels[best] if sources else None,
+            values[best] if sources else 0.0,
+            dict(zip(model.labels, values, strict=True)) if sources else {},
+            sources,
+            (x.lemma, y.lemma),
+            pos,
+            count,
+        )
+        for pair, (x, y, pos), count, values, best, sources in zip(
+            batch.pairs, batch.entries, batch.meetings.tolist(), *columns, strict=True
+        )
+    ]
+
+
+def training_pairs(pairs: Sequence[Pair], from_starter: bool = False) -> list[Pair]:
+    """Check labelled pairs, and say what is doubtful about them."""
+    known = [pair for pair in pairs if pair.label != UNKNOWN]
+    if len(known) < len(pairs):
+        warn(f"Left out {len(pairs) - len(known)} pairs labelled '{UNKNOWN}', which is no class.")
+    labels = Counter(pair.label for pair in known)
+    if len(labels) < (1 if from_starter else 2):
+        raise ParadigmError(f"Training needs pairs of at least two labels, but got {list(labels)}.")
+    if disputed := sorted(contradictions(known), key=str):
+        message = f"{len(disputed)} pairs have contradictory labels, such as {disputed[0][:2]}."
+        if from_starter:
+            raise ParadigmError(f"{message} Corrections must hold exactly, so keep one of each.")
+        warn(f"{message} All their rows are used.")
+    if not from_starter and "unrelated" not in labels and labels.keys() <= set(LABELS):
+        warn(
+            "No training pair is 'unrelated', so the model will give every pair that it knows "
+            "something about one of the other labels."
+        )
+    return known
+
+
+def _pair_keys(pairs: Sequence[Pair]) -> Array:
+    x, y = word_keys(pair.x for pair in pairs), word_keys(pair.y for pair in pairs)
+    return mix(np.minimum(x, y), np.maximum(x, y))

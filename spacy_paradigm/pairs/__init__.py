@@ -1,0 +1,1 @@
+"""Pairs, predictions and their files."""

@@ -1,0 +1,103 @@
+"""Read pair files as people save them, and write tables that are safe in a spreadsheet."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from ..errors import ParadigmError
+from ..lang.normalize import clean_word
+from ..util.files import read_text
+from .columns import find_columns
+from .pair import Pair, check_labels, is_label, read_class, read_label, read_term
+from .rows import WORKBOOKS, read_rows
+
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+@dataclass(frozen=True)
+class Record:
+    where: str
+    cells: dict[str, str]
+
+    def number(self, column: str, default: float) -> float:
+        text = self.cells.get(column) or str(default)
+        if not re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text):
+            raise ParadigmError(
+                f"{self.where}: the {column} '{text}' is not a number of 0 or more."
+            )
+        return float(text.replace(",", "."))
+
+    def pair(self, labelled: bool) -> Pair:
+        for column in ("x", "y", "label")[: 2 + labelled]:
+            if not self.cells.get(column):
+                what = "label" if column == "label" else f"word {column}"
+                raise ParadigmError(f"{self.where}: the {what} is missing.")
+        strength = self.number("strength", 1) if labelled else 1.0
+        try:
+            words = read_term(self.cells["x"]), read_term(self.cells["y"])
+            pos = read_class(self.cells.get("pos"))
+        except ParadigmError as error:
+            raise ParadigmError(f"{self.where}: {error}") from None
+        label = read_label(self.cells["label"]) if labelled else None
+        return Pair(*words, label, pos, strength, self.cells.get("origin", "").lower())
+
+
+def read_pairs(path: str | Path, *, labelled: bool = True, encoding: str = "utf-8") -> list[Pair]:
+    """One pair for each row that is not empty. "-" is standard input."""
+    records = read_records(path, encoding)
+    pairs = [record.pair(labelled) for record in records]
+    if labelled and not pairs:
+        raise ParadigmError(f"{path} holds no pairs.")
+    return check_labels(pairs, [r.where for r in records]) if labelled else pairs
+
+
+def read_records(path: str | Path, encoding: str = "utf-8") -> list[Record]:
+    """The rows of a table, with their cells under our column names."""
+    name = "standard input" if str(path) == "-" else str(path)
+    rows = read_rows(Path(path), name, encoding)
+    rows = [(line, [_unescape(clean_word(cell)) for cell in cells]) for line, cells in rows]
+    rows = [(line, cells) for line, cells in rows if any(cells)]
+    origins = [found[1] for _, c in rows if (found := re.match(r"# ?origin: (.+)", c[0], re.I))]
+    rows = [(line, cells) for line, cells in rows if not _is_comment(cells)]
+    if not rows:
+        return []
+    start, columns = find_columns(rows, name)
+    header = rows[start - 1][1] if start else []
+    records = []
+    for line, cells in rows[start:]:
+        named = {column: cells[at] for column, at in columns.items() if "".join(cells[at : at + 1])}
+        # An unquoted comma within a word pushes the label out of its column.
+        if len(header) > 2 and any(map(is_label, cells[len(header) :])):
+            raise ParadigmError(f"{name}, line {line}: more cells than the header has.")
+        if cells != header:
+            records.append(Record(f"{name}, line {line}", {"origin": ",".join(origins)} | named))
+    return records
+
+
+def read_terms(path: Path, encoding: str = "utf-8") -> list[str]:
+    """The first cell of each row that is neither empty nor a comment."""
+    if path.suffix.lower() in (".csv", *WORKBOOKS):
+        rows = [cells for _, cells in read_rows(path, str(path), encoding)]
+    else:
+        rows = [line.split("\t") for line in read_text(path, encoding).split("\n")]
+    rows = [[_unescape(clean_word(cell)) for cell in cells] for cells in rows]
+    return [next(filter(None, cells)) for cells in rows if any(cells) and not _is_comment(cells)]
+
+
+def write_table(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write TSV. An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    writer = csv.writer(file, dialect="excel-tab", lineterminator="\n")
+    writer.writerow(header)
+    for row in rows:
+        writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row)
+
+
+def _unescape(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))

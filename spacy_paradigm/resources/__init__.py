@@ -1,1 +1,0 @@
-"""The vectors and lexicons that ship with the package."""

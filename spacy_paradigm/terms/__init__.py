@@ -1,0 +1,1 @@
+"""What a typed word or phrase stands for in the corpus."""

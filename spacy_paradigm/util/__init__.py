@@ -1,0 +1,1 @@
+"""Arrays, the file container, and writes that are whole or absent."""

@@ -1,0 +1,46 @@
+"""Open text files, plain or compressed."""
+
+import codecs
+import io
+import lzma
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from smart_open.compression import compression_wrapper
+
+from ..errors import ParadigmError
+
+
+@contextmanager
+def open_text(path: Path, name: object, encoding: str) -> Iterator[tuple[IO[bytes], IO[str]]]:
+    """The file on disk, and its text. "-" is standard input."""
+    try:
+        "".encode(encoding)
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    except LookupError:
+        raise ParadigmError(f"--encoding: Python knows no text encoding '{encoding}'.") from None
+    try:
+        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as raw:
+            yield raw, io.TextIOWrapper(compression_wrapper(raw, "rb", filename=path.name), codec)
+    except UnicodeError:
+        raise undecodable(name, encoding) from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise ParadigmError(f"{name} cannot be read: {error}") from None
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    with open_text(path, path, encoding) as (_, file):
+        text = file.read()
+    if "\0" in text:
+        raise undecodable(path, encoding)
+    return text
+
+
+def undecodable(name: object, encoding: str) -> ParadigmError:
+    return ParadigmError(
+        f"{name} is not {encoding} text. Name its encoding with --encoding, such as cp1252."
+    )
