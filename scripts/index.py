@@ -6,6 +6,7 @@ from pathlib import Path
 
 from spacy_paradigm.cli.index import build
 from spacy_paradigm.corpus.index.manifest import Manifest
+from spacy_paradigm.lang.pack import installed_pack
 
 from .inputs import INDEXES, read_inputs, run
 
@@ -17,7 +18,7 @@ def main() -> None:
             build(
                 [Path(inputs.text)],
                 Path(inputs.index),
-                lang=inputs.lang,
+                pack=installed_pack(inputs.lang),
                 fast=inputs.fast,
                 prune=True,
             )
