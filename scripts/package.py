@@ -1,12 +1,12 @@
 """Package each trained pipeline without its corpus."""
 
-import tempfile
 from pathlib import Path
 
 import spacy
 from spacy.cli import package
 
 from spacy_paradigm.pipeline.component import EXTENSION
+from spacy_paradigm.util.scratch import Scratch
 
 from .inputs import TRAINING, read_inputs, run
 
@@ -17,10 +17,10 @@ def main() -> None:
     for inputs in read_inputs():
         nlp = spacy.load(TRAINING / inputs.lang)
         nlp.get_pipe(EXTENSION).drop_index()  # type: ignore[attr-defined]
-        with tempfile.TemporaryDirectory() as folder:
+        with Scratch() as folder:
             nlp.to_disk(folder)
             package(
-                Path(folder),
+                folder,
                 output,
                 name="paradigm",
                 version="0.1.0",

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import spacy
 from hypothesis import HealthCheck, settings
@@ -5,6 +7,7 @@ from typer.testing import CliRunner
 
 from scripts.downloads import install_model
 from spacy_paradigm.cli import app
+from spacy_paradigm.lang import pack
 from tests.helpers import labelled_corpus
 
 settings.register_profile(
@@ -65,3 +68,17 @@ def workspace(tmp_path_factory, paradigm):
         "train", folder / "pairs.tsv", "--index", folder / "index", "--output", folder / "pipeline"
     )
     return folder
+
+
+@pytest.fixture
+def swap_pack(tmp_path_factory, monkeypatch):
+    """Install a copy of a language's pack that a function has changed, as a later release would."""
+
+    def swap(lang, change):
+        data = tmp_path_factory.mktemp("data")
+        change(shutil.copytree(pack.DATA / lang, data / lang))
+        monkeypatch.setattr(pack, "DATA", data)
+        pack.installed_pack.cache_clear()
+
+    yield swap
+    pack.installed_pack.cache_clear()

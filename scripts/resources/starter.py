@@ -133,7 +133,7 @@ def train(pairs: list[Pair], clean: list[Pair], pack: Pack, index: Index) -> Sta
 
     def add(batch: Batch) -> None:
         blocks.append(model.extract(batch))
-        blocks.append(model.extract(batch.swapped, blocks[-1]))
+        blocks.append(model.extract_swapped(batch, blocks[-1]))
         targets.extend(label_numbers(view, model.labels) for view in (batch, batch.swapped))
         folds.extend([[fold_of[pair] for pair in batch.pairs]] * 2)
 

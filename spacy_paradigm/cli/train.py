@@ -18,8 +18,11 @@ def main(
     from_starter: Annotated[
         bool, typer.Option("--from-starter", help="Adapt the starter model to these pairs")
     ] = False,
+    with_index: Annotated[
+        bool, typer.Option("--with-index", help="Copy the corpus text into the pipeline")
+    ] = False,
     no_index: Annotated[
-        bool, typer.Option("--no-index", help="Leave the corpus out of the pipeline")
+        bool, typer.Option("--no-index", help="Save no reference to the index")
     ] = False,
     markers: Annotated[Path | None, typer.Option(help="Your own discourse markers")] = None,
     lexicon: Annotated[Path | None, typer.Option(help="Labelled pairs as your own lexicon")] = None,
@@ -29,16 +32,19 @@ def main(
 ) -> None:
     """Train a model on labelled pairs, and save it as a spaCy pipeline."""
     from ..pairs.files import read_pairs
-    from ..pipeline.pipelines import check_output, new_pipeline, save_pipeline
+    from ..pipeline.output import check_output, save_pipeline
+    from ..pipeline.pipelines import new_pipeline
 
     if from_starter and config:
         raise ParadigmError("--from-starter adapts the starter model, so it takes no --config.")
+    if with_index and (no_index or not index):
+        raise ParadigmError("--with-index needs --index, and cannot go with --no-index.")
     import_code(code)
-    check_output(output)
+    check_output(output, None if with_index else index)
     rows = read_pairs(pairs, encoding=encoding)
     if len({row.label for row in rows}) < 2 and not from_starter:
         raise ParadigmError(f"{pairs}: every pair is '{rows[0].label}'. Training needs two labels.")
-    nlp, relations = new_pipeline(index, lang, config)
+    nlp, relations = new_pipeline(index, lang, config, embed=with_index)
     own_lexicon = read_pairs(lexicon, encoding=encoding) if lexicon else None
     relations.use(markers=markers, lexicon=own_lexicon, vectors=vectors)
     relations.fit(rows, from_starter=from_starter)
@@ -46,5 +52,5 @@ def main(
         relations.drop_index()
     save_pipeline(nlp, output)
     print(f"{output}: trained on {len(rows):,} pairs; labels {', '.join(relations.labels)}.")
-    if relations.index.n_tokens:
-        note("The pipeline holds the whole corpus text. To hand it on, train with --no-index.")
+    if with_index:
+        note("The pipeline holds the whole corpus text. Hand it on only if you may.")

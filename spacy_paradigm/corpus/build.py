@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-import tempfile
 import uuid
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,12 +15,14 @@ from spacy.tokens import Doc
 from ..errors import ParadigmError
 from ..lang.pack import Pack
 from ..util.installed import read_meta
+from ..util.scratch import Scratch
+from .index.scheme import Scheme
 from .index.writer import IndexWriter, merge_segments, writing
 from .read.docs import read_docs
 from .read.formats import TAGGED_FORMATS, check_language
 from .read.sources import Piece, ReadOptions, Source, list_files, open_source, read_pieces
 from .tag.fast import FastTagger
-from .tag.model import DEFAULT_MODELS, ModelTagger, scheme_of
+from .tag.model import DEFAULT_MODELS, ModelTagger, tagger_of
 from .workers import Tagger, available_cores, index_pieces, open_pool
 
 # Characters in a task: a few seconds of work, which is also what a kill can lose.
@@ -65,11 +66,11 @@ def index_files(
     the text of all other sources is dropped. `progress` is given bytes done and bytes in all.
     """
     lang, workers = pack.lang, _count_workers(workers)
-    with tempfile.TemporaryDirectory() as spool:
-        sources = _open_sources(paths, Path(output), Path(spool), lang, options or ReadOptions())
+    with Scratch() as spool:
+        sources = _open_sources(paths, Path(output), spool, lang, options or ReadOptions())
         tagger, scheme = _choose_tagger(sources, pack, model, fast)
         given = {source.name: source.digest for source in sources}
-        with writing(Path(output), lang, scheme) as writer:
+        with writing(Path(output), scheme) as writer:
             present = {part.digest for part in writer.parts(writer.manifest.segments)}
             files = given if prune else writer.manifest.files | given
             digests = set(files.values())
@@ -112,7 +113,7 @@ def index_texts(
     output: Path,
     *,
     pack: Pack,
-    scheme: str,
+    scheme: Scheme,
     tagger: ModelTagger | None,
     workers: int = 1,
     name: str = "texts",
@@ -122,7 +123,7 @@ def index_texts(
     size = MODEL_TASK_CHARS if tagger else QUICK_TASK_CHARS
     named = Tagger(pack, None if tagger else FastTagger.scheme)
     with (
-        writing(output, pack.lang, scheme) as writer,
+        writing(output, scheme) as writer,
         open_pool(_count_workers(workers), given=tagger) as (executor, capacity),
     ):
         tasks = ([piece] for piece in _text_pieces(texts, name, digest, pack, size, bool(tagger)))
@@ -164,9 +165,10 @@ def _open_sources(
 
 def _choose_tagger(
     sources: list[Source], pack: Pack, model: str | None, fast: bool
-) -> tuple[Tagger, str]:
-    """The tagger, and the name of its lemma scheme."""
-    lang = pack.lang
+) -> tuple[Tagger, Scheme]:
+    """The tagger, and the scheme of its lemmas."""
+    lang, pack = pack.lang, pack.only("words")
+    words = pack.digests.get("words")
     if fast and model:
         raise ParadigmError("--fast uses no model. Give only one of --fast and --model.")
     tagged = [source for source in sources if source.format in TAGGED_FORMATS]
@@ -176,9 +178,9 @@ def _choose_tagger(
                 f"{tagged[0].name} is already tagged ({tagged[0].format}) and {odd.name} is "
                 f"{odd.format}, so their lemmas would not match. Index them separately."
             )
-        return Tagger(pack, None), tagged[0].format
+        return Tagger(pack, None), Scheme.of(lang, tagged[0].format, words)
     if fast:
-        return Tagger(pack, FastTagger.scheme), FastTagger.scheme
+        return Tagger(pack, FastTagger.scheme), Scheme.of(lang, FastTagger.scheme, words)
     model = model or DEFAULT_MODELS.get(lang)
     if model is None:
         raise ParadigmError(f"There is no default pipeline for '{lang}'. Name one with --model.")
@@ -186,7 +188,8 @@ def _choose_tagger(
     if meta["lang"] != lang:
         raise ParadigmError(f"The pipeline '{model}' is for '{meta['lang']}', not '{lang}'.")
     name = str(Path(model).resolve()) if Path(model).exists() else model
-    return Tagger(pack, name), scheme_of(meta)
+    tagger, version = tagger_of(meta)
+    return Tagger(pack, name), Scheme.of(lang, tagger, words, version)
 
 
 def _missing_pieces(

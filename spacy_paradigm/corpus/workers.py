@@ -47,7 +47,7 @@ class Tagger:
 
     @property
     def _name(self) -> tuple:
-        return self.lang, self.model, self.pack.files.get("words")
+        return self.lang, self.model, self.pack.digests
 
     def __call__(self, paragraphs: Sequence[Paragraph]) -> Tokens:
         if self.model is None:

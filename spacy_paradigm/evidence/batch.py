@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..corpus.index import Index
+from ..lang.markers import Markers
 from ..lang.pack import Pack
 from ..pairs.pair import Pair
 from ..terms.entries import Resolved, resolve
@@ -44,13 +45,16 @@ class Batch:
     ) -> None:
         self.pairs, self.index, self.lang = list(pairs), index, index.lang
         self.pack = pack
-        self.markers = self.pack.markers
         self.entries = entries or resolve(index, pack, [(p.x, p.y, p.pos) for p in pairs])
         self._memo: dict[Hashable, Any] = {}
         self._parent: tuple[Batch, Array] | None = None
 
     def __len__(self) -> int:
         return len(self.pairs)
+
+    @property
+    def markers(self) -> Markers:
+        return self.pack.markers
 
     @property
     def labels(self) -> list[str]:

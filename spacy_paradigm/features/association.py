@@ -5,14 +5,14 @@ import numpy as np
 from ..evidence.batch import Batch
 from ..lang.normalize import CLASSES
 from ..util.arrays import Array
-from .group import Columns, FeatureGroup, where_known
+from .group import Columns, MirroredGroup, where_known
 
 # Two words that never meet say something only if each had its chances.
 MIN_FREQUENCY = 10
 
 
-class Association(FeatureGroup):
-    reads, mirrored = "corpus", True
+class Association(MirroredGroup):
+    reads, parts = "corpus", ()
 
     def extract(self, batch: Batch) -> Columns:
         gaps = batch.gaps

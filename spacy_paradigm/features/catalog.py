@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from ..errors import ParadigmError
 from .association import Association
 from .distribution import Distribution
 from .form import WordForm
@@ -44,4 +45,10 @@ DEFAULT_GROUPS = (
 
 
 def make_groups(names: Iterable[str] = DEFAULT_GROUPS) -> dict[str, FeatureGroup]:
+    names = list(names)
+    if unknown := sorted(set(names) - GROUPS.keys()):
+        raise ParadigmError(
+            f"The model has the feature groups {unknown}, which this version lacks. "
+            "Load it with the config that trained it, or upgrade spacy_paradigm."
+        )
     return {name: GROUPS[name]() for name in names}

@@ -52,6 +52,9 @@ class CountFeatures(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def parts(self) -> tuple[str, ...]: ...
+
     def __call__(self, batch: Batch) -> Counts: ...
 
 
@@ -60,7 +63,7 @@ class PatternCounts:
     """Schulte im Walde and Köper 2013, section 4.1, with its two generalisations."""
 
     generalisation: str = "none"
-    name = "patterns"
+    name, parts = "patterns", ()
 
     def __post_init__(self) -> None:
         if self.generalisation not in ("none", "pos", "alpha"):
@@ -96,7 +99,7 @@ class PatternCounts:
 
 @dataclass(frozen=True)
 class MarkerCounts:
-    name = "markers"
+    name, parts = "markers", ("markers",)
 
     def __call__(self, batch: Batch) -> Counts:
         if not batch.markers.names:

@@ -9,7 +9,7 @@ from ..lang.normalize import OFFSET_BITS
 from ..terms.entries import Entry, addresses
 from ..util.arrays import Array, mix, offsets_of, owners
 from .association import MIN_FREQUENCY
-from .group import Columns, FeatureGroup, where_known
+from .group import Columns, MirroredGroup, where_known
 from .weighting import with_values
 
 SAMPLES = 150
@@ -46,10 +46,10 @@ def context_vectors(index: Index, entries: list[Entry], samples: int) -> tuple[c
     return csr_array((values[kept], columns, offsets), (len(entries), 1 << _CONTEXT_BITS)), sizes
 
 
-class Distribution(FeatureGroup):
+class Distribution(MirroredGroup):
     """Context vectors are counted from a sample at each call, so they follow the corpus."""
 
-    reads, mirrored = "corpus", True
+    reads, parts = "corpus", ()
 
     def __init__(self, samples: int = SAMPLES) -> None:
         self.samples = samples

@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import ParadigmError, require, warn
 from ..evidence.batch import Batch
 from ..util.arrays import Array
-from .group import Columns, FeatureGroup, label_numbers
+from .group import WORD_VECTORS, Columns, FeatureGroup, label_numbers
 
 DEFAULT_ENCODERS = {
     "en": "sentence-transformers/all-mpnet-base-v2",
@@ -27,6 +27,7 @@ class Encoder(FeatureGroup):
     """Its state holds the tokenizer and all weights, so a saved pipeline needs no download."""
 
     learns = votes = True
+    parts = WORD_VECTORS
 
     def __init__(self, name: str | None, *, epochs: int) -> None:
         self.name, self.epochs = name, epochs

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..evidence.batch import Batch
 from ..util.storage import State
-from .group import Columns, FeatureGroup, where_known
+from .group import WORD_VECTORS, Columns, MirroredGroup, where_known
 
 MIN_STEM = 3
 _NAMES = [
@@ -53,8 +53,8 @@ class _Affixes:
         return [negates, bool(prefix) and not negates, added > 3 and not negates, 0 < added <= 3]
 
 
-class WordForm(FeatureGroup):
-    mirrored = True
+class WordForm(MirroredGroup):
+    parts = (*WORD_VECTORS, "affixes")
 
     def extract(self, batch: Batch) -> Columns:
         affixes, vectors = _Affixes(batch.pack.affixes), batch.pack.vectors

@@ -13,7 +13,7 @@ from ..evidence.gaps import sequence_hashes
 from ..lang.normalize import CLASS_BITS, word_keys
 from ..lang.pack import Pack
 from ..util.arrays import Array, join, mix
-from .group import Columns, FeatureGroup, where_known
+from .group import Columns, MirroredGroup, where_known
 
 
 class _Frames(NamedTuple):
@@ -44,8 +44,8 @@ def _load_frames(pack: Pack) -> _Frames:
     return _Frames(list(families), word_keys(skipped), sorted_keys, np.array(family, int)[order])
 
 
-class Frames(FeatureGroup):
-    reads, mirrored = "corpus", True
+class Frames(MirroredGroup):
+    reads, parts = "corpus", ("cues",)
 
     def extract(self, batch: Batch) -> Columns:
         frames, gaps = _load_frames(batch.pack), batch.gaps

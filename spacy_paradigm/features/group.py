@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,9 @@ from ..util.arrays import Array
 from ..util.storage import State
 
 Columns = dict[str, Any]
+# The parts behind `batch.names`, `batch.vectors` and `batch.has_vectors`.
+WORD_VECTORS = ("vectors", "lexicon")
+_MIRROR = str.maketrans("XY", "YX")
 
 
 class FeatureGroup:
@@ -17,13 +21,13 @@ class FeatureGroup:
     learns: whether `fit` uses the labels. The model then trains on out-of-fold values.
     votes: whether it is too costly to fit in each fold. It is then fitted on all folds but one, and
         its columns, one log probability for each label, are added to the model's own.
-    mirrored: whether exchanging the words only exchanges X and Y in the columns' names.
+    parts: the parts of the pack that it reads, which a saved model carries. None means all.
     """
 
     reads = ""
     learns = False
     votes = False
-    mirrored = False
+    parts: tuple[str, ...] | None = None
     state: State = {}
 
     def origins(self, pack: Pack) -> frozenset[str]:
@@ -36,6 +40,25 @@ class FeatureGroup:
     def extract(self, batch: Batch) -> Columns:
         """A number for each pair under each name. NaN in all says that nothing is known."""
         raise NotImplementedError
+
+    def extract_swapped(self, batch: Batch, columns: Columns) -> Columns:
+        """The columns of the pairs with x and y exchanged, given those of the pairs themselves."""
+        return self.extract(batch.swapped)
+
+
+class MirroredGroup(FeatureGroup):
+    """A group that saves the second extraction, since exchanging the words only exchanges columns.
+
+    A column's name has X and Y for the words, and no other capitals. " & " joins sorted halves.
+    """
+
+    def extract_swapped(self, batch: Batch, columns: Columns) -> Columns:
+        return {_mirror(name): values for name, values in columns.items()}
+
+
+@cache
+def _mirror(name: str) -> str:
+    return " & ".join(sorted(name.translate(_MIRROR).split(" & ")))
 
 
 def where_known(known: Array, columns: Columns) -> Columns:

@@ -8,7 +8,7 @@ from ..evidence.batch import Batch
 from ..lang.lexicon import Lexicon, Reach
 from ..lang.pack import Pack
 from ..util.arrays import Array, join, owners
-from .group import Columns, FeatureGroup, maxima, where_known
+from .group import WORD_VECTORS, Columns, MirroredGroup, maxima, where_known
 
 MAX_DEPTH = 6
 # So many of a word's strongest neighbours are compared with the other word's vector.
@@ -44,8 +44,8 @@ def neighbourhoods(lexicon: Lexicon, words: list[str]) -> tuple[dict[str, Reach]
     return near, concepts
 
 
-class LexiconPaths(FeatureGroup):
-    reads, mirrored = "lexicon", True
+class LexiconPaths(MirroredGroup):
+    reads, parts = "lexicon", WORD_VECTORS
 
     def origins(self, pack: Pack) -> frozenset[str]:
         return pack.lexicon.origins

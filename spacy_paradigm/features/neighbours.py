@@ -5,7 +5,7 @@ import numpy as np
 from ..evidence.batch import Batch
 from ..lang.normalize import word_keys
 from ..util.arrays import Array, join
-from .group import Columns, FeatureGroup, label_numbers, maxima, where_known
+from .group import WORD_VECTORS, Columns, FeatureGroup, label_numbers, maxima, where_known
 
 # A word with more training partners than this keeps a sample of them.
 MAX_PARTNERS = 60
@@ -14,7 +14,7 @@ MAX_PARTNERS = 60
 class TrainingNeighbours(FeatureGroup):
     """If x has a known antonym that resembles y, then y is likely an antonym too."""
 
-    reads, learns = "vectors", True
+    reads, learns, parts = "vectors", True, WORD_VECTORS
 
     def fit(self, batch: Batch, labels: list[str]) -> None:
         keys = word_keys(batch.names.ravel())

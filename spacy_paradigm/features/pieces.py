@@ -89,7 +89,7 @@ def apply_weights(batch: Batch, state: State) -> Columns:
 class PatternPieces(FeatureGroup):
     """Pattern and marker weights learned from the training pairs."""
 
-    reads, learns = "corpus", True
+    reads, learns, parts = "corpus", True, ("markers",)
 
     def fit(self, batch: Batch, labels: list[str]) -> None:
         self.state = fit_weights(batch, labels, min_pairs=3, strength=0.3)
@@ -101,7 +101,7 @@ class PatternPieces(FeatureGroup):
 class LexiconPatterns(FeatureGroup):
     """Pattern and marker weights that ship, learned from lexicon pairs."""
 
-    reads = "corpus"
+    reads, parts = "corpus", ("markers", "weights")
 
     def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset(pack.weights.get("origins", ()))

@@ -6,12 +6,21 @@ from ..evidence.batch import Batch
 from ..lang.normalize import CLASSES
 from ..lang.pack import Pack
 from ..lang.vectors import unit
-from ..pairs.pair import LABELS
 from ..util.arrays import Array, softmax
-from .group import Columns, FeatureGroup, label_columns, label_numbers, where_known
+from .group import (
+    WORD_VECTORS,
+    Columns,
+    FeatureGroup,
+    MirroredGroup,
+    label_columns,
+    label_numbers,
+    where_known,
+)
 
 # A kernel machine grows with the square of its examples, so it learns from at most so many.
 MAX_EXAMPLES = 6000
+# The outputs of the network in weights.bin, in order.
+NETWORK_LABELS = ("synonym", "antonym", "hypernym", "hyponym", "cohyponym", "unrelated")
 RIDGE = 2.0
 WORD_WEIGHT = 1.5 / 8
 
@@ -24,8 +33,8 @@ def network_input(vectors: Array) -> Array:
     return np.hstack([x * width**0.5, y * width**0.5, product * (width / 2), cosine * 20])
 
 
-class VectorSimilarity(FeatureGroup):
-    reads, mirrored = "vectors", True
+class VectorSimilarity(MirroredGroup):
+    reads, parts = "vectors", WORD_VECTORS
 
     def extract(self, batch: Batch) -> Columns:
         table = batch.pack.vectors
@@ -53,6 +62,7 @@ class _KernelRidge(FeatureGroup):
     """Kernel ridge regression: similar pairs have similar labels."""
 
     reads, learns = "vectors", True
+    parts: tuple[str, ...] = WORD_VECTORS
 
     def represent(self, batch: Batch) -> Array:
         raise NotImplementedError
@@ -139,7 +149,7 @@ def _hidden(batch: Batch) -> Array:
 class LexiconNetwork(FeatureGroup):
     """A network over the two vectors that ships, trained on lexicon pairs."""
 
-    reads = "vectors"
+    reads, parts = "vectors", (*WORD_VECTORS, "weights")
 
     def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset(pack.weights.get("origins", ()))
@@ -149,13 +159,13 @@ class LexiconNetwork(FeatureGroup):
         if not hidden.size:
             return {}
         values = np.log(softmax(batch.pack.network.output(hidden)) + 1e-3)
-        return label_columns(batch.has_vectors, list(LABELS), values)
+        return label_columns(batch.has_vectors, list(NETWORK_LABELS), values)
 
 
 class LexiconKernel(_KernelRidge):
     """A regression over that network's last hidden layer, which adapts it to any labels."""
 
-    origins = LexiconNetwork.origins
+    parts, origins = LexiconNetwork.parts, LexiconNetwork.origins
 
     def represent(self, batch: Batch) -> Array:
         return unit(batch.memo("hidden", _hidden))

@@ -25,9 +25,10 @@ DATA = Path(__file__).parent.parent / "data"
 class Pack:
     """Immutable. `files` holds the parts' files, and `own` the user's replacements."""
 
+    # Saved models name these parts. A new kind of knowledge is a new line here, and a new file.
     PARTS: ClassVar[dict[str, Part]] = {}
 
-    words = Part[WordTable | None]("words.bin", WordTable, lambda: None)
+    words = Part[WordTable | None]("words.bin", WordTable, lambda: None, reads_words=True)
     vectors = Part("vectors.bin", Vectors, Vectors.empty)
     lexicon = Part("lexicon.bin", Lexicon, lambda: LexiconBuilder().build())
     markers = Part("markers.tsv", Markers.of, lambda: Markers({}))
@@ -41,12 +42,32 @@ class Pack:
         self.lang, self.files, self.own = lang, dict(files), own or {}
 
     def __reduce__(self) -> tuple:
-        return Pack, (self.lang, self.files, self.own)
+        # Workers have the installed files themselves, though perhaps under another path.
+        installed = installed_pack(self.lang)
+        others = {n: f for n, f in self.files.items() if not installed.has(n, f.digest)}
+        buffers = {name: bytes(file.buffer) for name, file in others.items()}
+        return _unpickle, (self.lang, self.digests, buffers, self.own)
 
     @classmethod
     def in_folder(cls, lang: str, folder: Path) -> "Pack":
         paths = {name: folder / part.file for name, part in cls.PARTS.items()}
         return cls(lang, {name: PackFile(path) for name, path in paths.items() if path.exists()})
+
+    @classmethod
+    def word_parts(cls) -> set[str]:
+        return {name for name, part in cls.PARTS.items() if part.reads_words}
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return {name: file.digest for name, file in self.files.items()}
+
+    def has(self, name: str, digest: str) -> bool:
+        return name in self.files and self.files[name].digest == digest
+
+    def with_files(self, files: Mapping[str, PackFile | None]) -> "Pack":
+        """None takes a file away."""
+        merged = {**self.files, **files}
+        return Pack(self.lang, {name: file for name, file in merged.items() if file}, self.own)
 
     def only(self, *names: str) -> "Pack":
         """The same pack without its other parts."""
@@ -60,8 +81,8 @@ class Pack:
     def network(self) -> Network:
         return Network(self.weights["network"]["layers"])
 
-    def with_vectors(self, pipeline: str) -> "Pack":
-        """Add all the vectors of a spaCy pipeline."""
+    def extended_vectors(self, pipeline: str) -> Vectors:
+        """The file's vectors, and all those of a spaCy pipeline."""
         check_installed(pipeline)
         vocab = spacy.load(pipeline, enable=[]).vocab
         if not vocab.vectors.n_keys or vocab.lang != self.lang:
@@ -73,7 +94,7 @@ class Pack:
         vectors = shipped.extended(words, table)
         if vectors.width != shipped.width and self.weights:
             raise ParadigmError(f"'{pipeline}' shares too few words with the shipped vectors.")
-        return self.with_own(vectors=vectors.state)
+        return vectors
 
     def spelling(self, text: str, lemma: str, pos: str | None) -> str:
         """The dictionary form under which the vectors know a word, if they know one."""
@@ -98,3 +119,18 @@ class Pack:
 def installed_pack(lang: str) -> Pack:
     """The pack in the wheel. A language without one gets an empty pack."""
     return Pack.in_folder(lang, DATA / lang)
+
+
+def _unpickle(lang: str, digests: dict[str, str], buffers: dict[str, bytes], own: State) -> Pack:
+    installed, files = installed_pack(lang), {}
+    for name, digest in digests.items():
+        if name in buffers:
+            files[name] = PackFile(Path(Pack.PARTS[name].file), buffers[name])
+        elif installed.has(name, digest):
+            files[name] = installed.files[name]
+        else:
+            raise ParadigmError(
+                f"This process has another '{name}' file for '{lang}' than the one that made the "
+                "pickle. Install the same version of spacy_paradigm for both."
+            )
+    return Pack(lang, files, own)

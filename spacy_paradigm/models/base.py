@@ -18,10 +18,14 @@ class Scores:
 class Model(Protocol):
     """What a function in a config's `model` block returns.
 
-    `origins` names the lexicons that the model reads or was trained on.
+    `origins` names the lexicons that the model reads or was trained on. `pack_parts` names the
+    parts of the pack that its scores depend on. A model that `needs_corpus` knows nothing else.
     """
 
     labels: list[str]
+    needs_corpus: bool
+
+    def pack_parts(self) -> set[str]: ...
 
     def origins(self, pack: Pack) -> frozenset[str]: ...
 

@@ -26,6 +26,8 @@ class NearestCentroid:
     last set being the pooled one. own: (word classes + 1,), whether a class has all relations.
     """
 
+    needs_corpus = True
+
     def __init__(
         self,
         features: CountFeatures,
@@ -47,6 +49,9 @@ class NearestCentroid:
         self.normalize, self.drop_unreliable = normalize, drop_unreliable
         self.max_length, self.min_frequency = max_length, min_frequency
         self.labels: list[str] = []
+
+    def pack_parts(self) -> set[str]:
+        return set(self.features.parts)
 
     def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset()
@@ -146,12 +151,17 @@ class NearestCentroid:
 class Combined:
     """A weighted sum of two models' distances (Roth and Schulte im Walde 2014, section 5)."""
 
+    needs_corpus = True
+
     def __init__(self, patterns: NearestCentroid, markers: NearestCentroid, weight: float) -> None:
         if not 0 <= weight <= 1:
             raise ParadigmError(f"weight must be between 0 and 1, not {weight}.")
         self.parts = {"patterns": patterns, "markers": markers}
         self.weights = [weight, 1 - weight]
         self.labels: list[str] = []
+
+    def pack_parts(self) -> set[str]:
+        return {name for model in self.parts.values() for name in model.pack_parts()}
 
     def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset()

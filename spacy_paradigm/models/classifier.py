@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -11,13 +11,17 @@ import numpy as np
 from ..corpus.index import Index
 from ..errors import ParadigmError, warn
 from ..evidence.batch import Batch, Evidence
+from ..features.catalog import make_groups
+from ..lang.carried import list_files, restore_files
 from ..lang.normalize import CLASS_BITS, OTHER, word_keys
 from ..lang.pack import Pack
+from ..lang.parts import PackFile
 from ..pairs.pair import LABELS, UNKNOWN, Pair, Prediction, contradictions
 from ..util.arrays import Array, mix
 from ..util.storage import State
 from .base import Model
-from .stacked import default_model
+from .format1 import upgrade_trained
+from .stacked import Stacked, default_model
 from .starter import AdaptedStarter, load_starter
 
 BATCH_SIZE = 1000
@@ -28,7 +32,8 @@ FINGERPRINT_WORDS = 20
 class Classifier:
     """Immutable, so that threads can share one. `template` is the config's model, if it names one.
 
-    `training` holds what is remembered of the training data: hashes only.
+    `training` holds what is remembered of the training data: hashes only. `pack` is what the model
+    reads, and `next_pack`, if there is one, what the next `fit` will.
     """
 
     index: Index
@@ -36,6 +41,9 @@ class Classifier:
     template: Model | None = None
     fitted: Model | None = None
     training: State = field(default_factory=dict)
+    next_pack: Pack | None = None
+    # Where the index should be, if it was saved by reference and is not there.
+    missing_index: str = ""
 
     @classmethod
     def blank(cls, pack: Pack, template: Model | None = None) -> "Classifier":
@@ -53,7 +61,7 @@ class Classifier:
             )
         return self.fitted or load_starter(self.pack)
 
-    def with_index(self, index: Index) -> "Classifier":
+    def with_index(self, index: Index, missing: str = "") -> "Classifier":
         if index.lang != self.lang:
             raise ParadigmError(f"The index holds text in '{index.lang}', not '{self.lang}'.")
         keys, share = self.training.get("words", ()), self.training.get("share", 0)
@@ -62,12 +70,37 @@ class Classifier:
                 "This index hardly has the patterns that the model was trained on. It may have "
                 "another language or other lemmas. Train again with it."
             )
-        return replace(self, index=index)
+        words = index.versions.get("words")
+        if words and index.segments and not self.pack.has("words", words):
+            warn(
+                "The index was built with another word table than this model reads typed words "
+                "with, so some lemmas may not match. Build the index anew, and train again."
+            )
+        return replace(self, index=index, missing_index=missing)
+
+    def with_own(self, own: State) -> "Classifier":
+        """Replace parts of the pack. Under a fitted model, the change waits for the next fit."""
+        next_pack = (self.next_pack or self.pack).with_own(**own)
+        if self.fitted is None:
+            return replace(self, pack=self.pack.with_own(**own), next_pack=next_pack)
+        warn("The fitted model keeps what it was trained with. The change applies at the next fit.")
+        return replace(self, next_pack=next_pack)
+
+    def pack_parts(self) -> set[str]:
+        """The parts of the pack that the answers depend on."""
+        parts = Pack.word_parts()
+        if self.fitted:
+            return parts | self.fitted.pack_parts()
+        if self.template is None and self.pack.starter:
+            return parts | {"starter", *self.model.pack_parts()}
+        return parts
 
     def fit(self, pairs: Sequence[Pair], *, from_starter: bool = False) -> "Classifier":
         pairs = training_pairs(pairs, from_starter)
-        model = self._new_model(from_starter)
-        model.fit(self.batch(pairs))
+        pack = self._training_pack(from_starter)
+        model = self._new_model(pack, from_starter)
+        self._check_corpus(model)
+        model.fit(Batch(pairs, self.index, pack))
         # The commonest function words are what patterns are made of.
         keys, counts = self.index.frequencies
         counts = np.where((keys & CLASS_BITS == OTHER) & (counts >= 20), counts, 0)
@@ -75,13 +108,14 @@ class Classifier:
         training = {"words": keys[top], "share": counts[top].sum() / max(1, self.index.n_tokens)}
         training |= {"pairs": np.unique(_pair_keys(pairs)), "from_starter": from_starter}
         training["origins"] = sorted({o for pair in pairs for o in pair.origin.split(",") if o})
-        return replace(self, fitted=model, training=training)
+        return replace(self, pack=pack, fitted=model, training=training)
 
     def count_trained_on(self, pairs: Sequence[Pair]) -> int:
         """How many of the pairs stood in the training data, in either order."""
         return int(np.isin(_pair_keys(pairs), self.training.get("pairs", [])).sum())
 
     def batch(self, pairs: Sequence[Pair]) -> Batch:
+        self._check_corpus(self.fitted)
         return Batch(pairs, self.index, self.pack)
 
     def evidence(self, pairs: Sequence[Pair]) -> list[Evidence]:
@@ -94,31 +128,70 @@ class Classifier:
         return (self.batch(pairs[at : at + BATCH_SIZE]) for at in range(0, len(pairs), BATCH_SIZE))
 
     def get_state(self) -> State:
-        model = self.fitted.get_state() if self.fitted else None
-        state = {"lang": self.lang, "resources": self.pack.own, "training": self.training}
-        return state | {"model": model}
+        waiting = self.next_pack.own if self.next_pack else {}
+        return {
+            "lang": self.lang,
+            "pack": list_files(self.pack, self.pack_parts()),
+            "resources": self.pack.own,
+            "next_resources": {n: v for n, v in waiting.items() if v is not self.pack.own.get(n)},
+            "training": self.training,
+            "model": self.fitted.get_state() if self.fitted else None,
+        }
 
-    def with_state(self, state: State, index: Index) -> "Classifier":
+    def with_state(
+        self, state: State, installed: Pack, read: Callable[[str], PackFile]
+    ) -> "Classifier":
+        """What `get_state` described, without its corpus. `read` opens a carried part's file."""
         if state["lang"] != self.lang:
             raise ParadigmError(
                 f"The saved component is for '{state['lang']}', but the pipeline for '{self.lang}'."
             )
-        model = None
-        if state["model"] is not None:
-            model = self._new_model(state["training"]["from_starter"])
-            try:
-                model.set_state(state["model"])
-            except KeyError:
-                raise ParadigmError(
-                    "The saved model is not of the kind that the config names."
-                ) from None
-        pack = Pack(self.lang, self.pack.files, state["resources"])
-        return Classifier(index, pack, self.template, model, state["training"])
+        # A part that a later release added must not change how a format-2 model reads words.
+        listing = dict.fromkeys(Pack.word_parts()) | state["pack"] if "pack" in state else {}
+        pack = restore_files(installed, listing, read).with_own(**state["resources"])
+        # A new model learns from the newest data, but reads words as the corpus was read.
+        next_pack = installed.with_files({"words": pack.files.get("words")})
+        next_pack = next_pack.with_own(**pack.own | state.get("next_resources", {}))
+        model = self._saved_model(state, pack) if state["model"] is not None else None
+        return Classifier(
+            Index(self.lang), pack, self.template, model, state["training"], next_pack
+        )
 
-    def _new_model(self, from_starter: bool) -> Model:
+    def _saved_model(self, state: State, pack: Pack) -> Model:
+        saved, from_starter = state["model"], state["training"]["from_starter"]
+        model: Model
+        try:
+            if from_starter or self.template:
+                model = self._new_model(pack, from_starter)
+            else:
+                model = Stacked(make_groups(saved["groups"]))
+            if "pack" not in state and not from_starter:
+                saved = upgrade_trained(saved, model.pack_parts(), pack)
+            model.set_state(saved)
+        except KeyError:
+            raise ParadigmError(
+                "The saved model is not of the kind that the config names."
+            ) from None
+        return model
+
+    def _training_pack(self, from_starter: bool) -> Pack:
+        pack = self.next_pack or self.pack
+        if from_starter and "starter" in self.pack_parts():
+            # Corrections are made to the answers that the user has seen.
+            return self.pack.with_own(**pack.own)
+        return pack
+
+    def _new_model(self, pack: Pack, from_starter: bool) -> Model:
         if from_starter:
-            return AdaptedStarter(self.pack)
+            return AdaptedStarter(pack)
         return copy.deepcopy(self.template) if self.template else default_model()
+
+    def _check_corpus(self, model: Model | None) -> None:
+        if self.missing_index and model and model.needs_corpus:
+            raise ParadigmError(
+                f"This model reads only its corpus, and the index is not at {self.missing_index}. "
+                "Name it with --index or attach, or train with --with-index."
+            )
 
 
 def predict(model: Model, batch: Batch) -> list[Prediction]:

@@ -19,11 +19,16 @@ NEIGHBOURS = 5
 class Comparison:
     """Its state is the training vectors, from which the classifier is fitted again on loading."""
 
+    needs_corpus = True
+
     def __init__(self, features: CountFeatures, kind: str) -> None:
         if kind not in ("tree", "knn"):
             raise ParadigmError(f"kind must be tree or knn, not '{kind}'.")
         self.features, self.kind = features, kind
         self.labels: list[str] = []
+
+    def pack_parts(self) -> set[str]:
+        return set(self.features.parts)
 
     def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset()

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from functools import cache
 
 import numpy as np
 
@@ -23,7 +22,6 @@ MEMBERS = 5
 HIDDEN: "Hidden" = {("corpus",): 0.45, ("lexicon",): 0.08, ("lexicon", "vectors"): 0.06}
 # No label is certain, and scores near 1 would no longer rank pairs.
 SMOOTHING = 0.01
-_MIRROR = str.maketrans("XY", "YX")
 
 Blocks = dict[str, Columns]
 Hidden = Mapping[tuple[str, ...], float]
@@ -34,6 +32,8 @@ class Stacked:
 
     `balance` has training draw rare labels more often: 0 keeps their shares, and 1 makes all equal.
     """
+
+    needs_corpus = False
 
     def __init__(
         self, features: Mapping[str, FeatureGroup], *, seed: int = 0, balance: float = 0.85
@@ -47,12 +47,18 @@ class Stacked:
         self.voters = {name: group for name, group in self.features.items() if group.votes}
         self.labels: list[str] = []
         self.balance = float(balance)
+        self._kept_symmetric: bool | None = None
+
+    def pack_parts(self) -> set[str]:
+        everything = Pack.PARTS.keys() - {"starter"}
+        listed = (everything if g.parts is None else g.parts for g in self.features.values())
+        return {name for parts in listed for name in parts}
 
     def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset().union(*(group.origins(pack) for group in self.features.values()))
 
     def fit(self, batch: Batch) -> None:
-        self.labels = sorted(set(batch.labels))
+        self.labels, self._kept_symmetric = sorted(set(batch.labels)), None
         views = [batch, batch.swapped] if self._symmetric else [batch]
         # A pair and its reverse share a fold.
         keys = ["\t".join(sorted(pair.key)) for pair in batch.pairs]
@@ -96,16 +102,18 @@ class Stacked:
         self.trust = _calibrate(held_out[None, usable], targets[usable])
         return held_out
 
-    def extract(self, batch: Batch, mirror_of: Blocks | None = None) -> Blocks:
-        blocks: Blocks = {}
-        for name, group in self.groups.items():
-            if group.reads == "corpus" and not batch.index.n_tokens:
-                blocks[name] = {}
-            elif mirror_of and group.mirrored:
-                blocks[name] = _mirrored(mirror_of[name])
-            else:
-                blocks[name] = group.extract(batch)
-        return blocks
+    def extract(self, batch: Batch) -> Blocks:
+        return {
+            name: group.extract(batch) if _can_read(group, batch) else {}
+            for name, group in self.groups.items()
+        }
+
+    def extract_swapped(self, batch: Batch, blocks: Blocks) -> Blocks:
+        """The features of the pairs with x and y exchanged, given the batch's own."""
+        return {
+            name: group.extract_swapped(batch, blocks[name]) if _can_read(group, batch) else {}
+            for name, group in self.groups.items()
+        }
 
     def predict(self, batch: Batch) -> Scores:
         inputs, present = self._views(batch)
@@ -131,6 +139,7 @@ class Stacked:
 
     def get_state(self) -> State:
         state = {n: getattr(self, n) for n in ("labels", "columns", "mean", "scale", "trust")}
+        state["symmetric"] = self._symmetric
         state["networks"] = [network.layers for network in self.networks]
         return state | {"groups": {name: group.state for name, group in self.features.items()}}
 
@@ -142,13 +151,19 @@ class Stacked:
             )
         self.labels, self.columns = state["labels"], state["columns"]
         self.mean, self.scale, self.trust = state["mean"], state["scale"], state["trust"]
+        self._kept_symmetric = state.get("symmetric")
         self.networks = [Network(layers) for layers in state["networks"]]
         for name, group in self.features.items():
             group.state = state["groups"][name]
 
     @property
     def _symmetric(self) -> bool:
-        return set(INVERSE) <= set(self.labels) <= set(LABELS)
+        """Whether each label's reverse is known. It is saved, since releases add labels."""
+        if self._kept_symmetric is not None:
+            return self._kept_symmetric
+        directed = [label for label in self.labels if label in INVERSE]
+        paired = all(INVERSE[label] in directed for label in directed)
+        return bool(directed) and paired and set(self.labels) <= set(LABELS)
 
     @property
     def _owner(self) -> Array:
@@ -161,7 +176,7 @@ class Stacked:
         inputs, present = self._inputs(self._table(blocks, len(batch)))
         if not self._symmetric:
             return [inputs], present
-        swapped = self._table(self.extract(batch.swapped, blocks), len(batch))
+        swapped = self._table(self.extract_swapped(batch, blocks), len(batch))
         return [inputs, self._inputs(swapped)[0]], present
 
     def _votes(self, batch: Batch) -> list[Array]:
@@ -223,16 +238,17 @@ class Stacked:
         )
 
 
+def _can_read(group: FeatureGroup, batch: Batch) -> bool:
+    return group.reads != "corpus" or batch.index.n_tokens > 0
+
+
 def _fit_group(
     group: FeatureGroup, views: list[Batch], folds: Array, labels: list[str]
 ) -> list[Columns]:
     """Fit a group, and return for each view values that the group did not learn from."""
     if not group.learns:
         first = group.extract(views[0])
-        return [
-            first,
-            *(_mirrored(first) if group.mirrored else group.extract(v) for v in views[1:]),
-        ]
+        return [first, *(group.extract_swapped(views[0], first) for _ in views[1:])]
     found: list[Columns] = [{} for _ in views]
     for fold in np.unique(folds):
         inside, outside = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
@@ -248,15 +264,6 @@ def _fit_group(
 
 def _count_rows(blocks: Blocks) -> int:
     return max((len(values) for block in blocks.values() for values in block.values()), default=0)
-
-
-def _mirrored(columns: Columns) -> Columns:
-    return {_mirror(name): values for name, values in columns.items()}
-
-
-@cache
-def _mirror(name: str) -> str:
-    return " & ".join(sorted(name.translate(_MIRROR).split(" & ")))
 
 
 def _moments(table: Array) -> tuple[Array, Array]:

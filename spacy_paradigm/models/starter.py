@@ -33,9 +33,14 @@ def load_starter(pack: Pack) -> Stacked:
 class AdaptedStarter:
     """The starter's scores, plus a kernel regression on its errors. Corrections hold exactly."""
 
+    needs_corpus = False
+
     def __init__(self, pack: Pack) -> None:
         self.starter = load_starter(pack)
         self.labels: list[str] = []
+
+    def pack_parts(self) -> set[str]:
+        return {"starter", *self.starter.pack_parts()}
 
     def origins(self, pack: Pack) -> frozenset[str]:
         return self.starter.origins(pack)
@@ -77,7 +82,14 @@ class AdaptedStarter:
         return self.state
 
     def set_state(self, state: State) -> None:
-        self.state, self.labels = state, state["labels"]
+        # Format 1 did not carry its starter, and the installed one may have other labels.
+        saved = state["labels"]
+        self.labels = self.starter.labels + sorted(set(saved) - set(self.starter.labels))
+        places = np.array([self.labels.index(label) for label in saved])
+        weights = np.zeros((len(state["weights"]), len(self.labels)))
+        weights[:, places] = state["weights"]
+        self.state = state | {"labels": self.labels, "weights": weights}
+        self.state["targets"] = places[state["targets"]]
 
     def _base(self, batch: Batch) -> Scores:
         scores = self.starter.predict(batch)

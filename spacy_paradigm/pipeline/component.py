@@ -1,12 +1,12 @@
 """The spaCy component: its life cycle, and a thin shell over the classifier."""
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
@@ -14,10 +14,9 @@ from spacy.util import minibatch
 
 from ..corpus.build import index_texts
 from ..corpus.index import Index
-from ..corpus.index.manifest import check_scheme
-from ..corpus.index.segment import Segment
+from ..corpus.index.scheme import Scheme
 from ..corpus.tag.fast import FastTagger
-from ..corpus.tag.model import ModelTagger, scheme_of
+from ..corpus.tag.model import ModelTagger, tagger_of
 from ..errors import ParadigmError, warn
 from ..evidence.batch import Evidence
 from ..evidence.occurrences import Occurrence
@@ -31,12 +30,15 @@ from ..pairs.pair import Pair, Prediction, as_pairs, read_class, read_term
 from ..thesaurus.discover import MIN_SCORE, discover
 from ..thesaurus.explain import Explanation, explain
 from ..thesaurus.related import related
-from ..util.storage import State, deserialize, read_state, serialize, write_state
+from ..util.scratch import Scratch
+from ..util.storage import State
 from .annotation import Annotator, Relation, render
+from .corpus import Corpus
+from .privacy import guard_saving
+from .saving import Saved, read_bytes, read_folder, write_bytes, write_folder
 
 EXTENSION = "paradigm_relations"
-STATE_FILE = "state.bin"
-MAX_BYTES = 1_000_000_000
+DISTRIBUTION = "spacy-paradigm"
 
 PairSource = str | Path | Iterable[Sequence[Any]]
 
@@ -51,20 +53,24 @@ class ParadigmRelations(Pipe):
         self.annotate, self.min_score = annotate, float(min_score)
         self.classifier = Classifier.blank(installed_pack(nlp.meta["lang"]), model)
         # Kept from the start, since `spacy package` renames the pipeline.
-        self._scheme = scheme_of(nlp.meta)
-        # The indexes that make up the corpus, by folder. None is the attached or loaded one.
-        self._parts: dict[Path | None, Index] = {}
-        self._spill: tempfile.TemporaryDirectory | None = None
+        self._tagger = tagger_of(nlp.meta)
+        self._corpus = Corpus(self.classifier.lang)
+        self._spill: Scratch | None = None
         self._annotator: Annotator | None = None
-        self._took_docs = False
+        # Whether the vocabulary may hold words of a corpus that are not to be saved.
+        self.hides_words = False
+        _require_plugin(nlp)
         _register_extension()
 
     def __reduce__(self) -> tuple:
         # A copy reads the temporary segments, but neither adds to them nor deletes them.
-        return Pipe.__new__, (type(self),), vars(self) | {"_spill": None, "_annotator": None}
+        state = vars(self) | {"_spill": None, "_annotator": None}
+        state["classifier"] = replace(self.classifier, index=Index(self.classifier.lang))
+        return Pipe.__new__, (type(self),), state
 
     def __setstate__(self, state: State) -> None:
         vars(self).update(state)
+        self.classifier = replace(self.classifier, index=self._corpus.index)
         _register_extension()
 
     @property
@@ -90,24 +96,19 @@ class ParadigmRelations(Pipe):
         """
         if fast is None:
             fast = self.index.tagger == FastTagger.scheme
-        lang, scheme = self.index.lang, FastTagger.scheme if fast else self._scheme
+        pack = self.classifier.pack.only("words")
+        tagger, version = (FastTagger.scheme, None) if fast else self._tagger
+        scheme = Scheme.of(pack.lang, tagger, pack.digests.get("words"), version)
         if self.index.segments:
-            check_scheme((lang, self.index.tagger), (lang, scheme), "The corpus")
+            self.index.scheme.joined(scheme, "The corpus")
         if output is None:
-            self._spill = self._spill or tempfile.TemporaryDirectory(
-                prefix="spacy_paradigm_", ignore_cleanup_errors=True
-            )
-            output = self._spill.name
-        folder = Path(output).resolve()
-        given = self._parts[None].segments if None in self._parts else ()
-        if folder not in self._parts and any(segment.path.parent == folder for segment in given):
-            raise ParadigmError(
-                f"{output} is attached or loaded, so it is read-only. To add to it, collect into "
-                "it without attaching it."
-            )
+            self._spill = self._spill or Scratch()
+            folder = self._spill.path
+        else:
+            folder = Path(output).resolve()
+        self._corpus.check_writable(folder)
         if isinstance(texts, Path):
             raise ParadigmError("collect takes texts. Index a file with the index command.")
-        pack = self.classifier.pack.only("words")
         summary = index_texts(
             [texts] if isinstance(texts, str | Doc) else texts,
             folder,
@@ -116,24 +117,32 @@ class ParadigmRelations(Pipe):
             tagger=None if fast else ModelTagger(self.nlp, pack, borrowed=True),
             workers=n_process,
         )
-        self._took_docs |= summary.took_docs
+        self.hides_words |= summary.took_docs
         if summary.cuts:
             warn(f"Cut {summary.describe_cuts()}.")
-        self._set_parts(self._parts | {folder: Index.open(folder, verify=False)})
+        self._set_corpus(self._corpus.collected(folder, temporary=output is None))
 
-    def attach(self, index: str | Path) -> None:
-        """Use a built index, read-only, in place of the one attached or loaded so far."""
-        self._set_parts(self._parts | {None: Index.open(index)})
+    def attach(self, index: str | Path, *, embed: bool = False) -> None:
+        """Use a built index, read-only, in place of the one attached or loaded so far.
+
+        A saved pipeline holds the way to it, or with `embed` all its text.
+        """
+        self._set_corpus(self._corpus.attached(Path(index).resolve(), embed))
 
     def drop_index(self) -> None:
         """Forget the corpus, so that the pipeline can be handed on."""
-        if self._took_docs:
-            warn(
-                "spaCy keeps the words of every Doc in nlp.vocab, and saves them. To hand on no "
-                "word of the corpus, load this component's saved state into a fresh pipeline."
-            )
-        self._set_parts({})
-        self._spill = None
+        self._set_corpus(Corpus(self.classifier.lang))
+        self._spill, self.hides_words = None, True
+
+    @contextmanager
+    def without_index(self) -> Iterator[None]:
+        """Within this block, the component is saved as after `drop_index`."""
+        before = self._corpus, self.hides_words
+        self._corpus, self.hides_words = Corpus(self.classifier.lang), True
+        try:
+            yield
+        finally:
+            self._corpus, self.hides_words = before
 
     def use(
         self,
@@ -142,16 +151,17 @@ class ParadigmRelations(Pipe):
         lexicon: PairSource | None = None,
         vectors: str | None = None,
     ) -> None:
-        """Replace the shipped markers, lexicon or vectors. Call this before `fit`."""
-        pack = self.classifier.pack
+        """Replace the shipped markers, lexicon or vectors. A fitted model waits for a new fit."""
+        own: State = {}
         if markers is not None:
-            own = Markers(markers) if isinstance(markers, Mapping) else Markers.read(markers)
-            pack = pack.with_own(markers=own.relations)
+            read = Markers(markers) if isinstance(markers, Mapping) else Markers.read(markers)
+            own["markers"] = read.relations
         if lexicon is not None:
-            pack = pack.with_own(lexicon=lexicon_of(_labelled(lexicon)).state)
+            own["lexicon"] = lexicon_of(_labelled(lexicon)).state
         if vectors is not None:
-            pack = pack.with_vectors(vectors)
-        self.classifier = replace(self.classifier, pack=pack)
+            own["vectors"] = self.classifier.pack.extended_vectors(vectors).state
+        if own:
+            self.classifier = self.classifier.with_own(own)
 
     def evidence(self, x: str, y: str, *, pos: str | None = None) -> Evidence:
         return self.evidence_pairs([(x, y)], pos=pos)[0]
@@ -220,69 +230,51 @@ class ParadigmRelations(Pipe):
         """Set up from the paths in a config's [initialize.components] block."""
         if index is not None:
             self.attach(index)
-            if nlp and self._scheme.endswith("_pipeline") and len(nlp.component_names) > 1:
+            if nlp and self._tagger[0].endswith("_pipeline") and len(nlp.component_names) > 1:
                 # An assembled pipeline has no name of its own, only its sources' components.
-                self._scheme = self.index.tagger
+                self._tagger = self.index.tagger, self.index.versions.get("model")
         self.use(markers=markers, lexicon=lexicon, vectors=vectors)
         if pairs is not None:
             self.fit(pairs)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        folder = Path(path)
-        if (folder / "index").exists() and not (folder / STATE_FILE).exists():
-            raise ParadigmError(f"{folder} has an index that is not this component's own.")
-        folder.mkdir(parents=True, exist_ok=True)
-        write_state(folder / STATE_FILE, self._get_state())
-        self.index.save(folder / "index")
+        write_folder(self._saved(exclude), Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ParadigmRelations":
-        self._set_state(read_state(Path(path) / STATE_FILE), Index.open(Path(path) / "index"))
-        return self
+        return self._load(read_folder(self.classifier, Path(path), "index" not in exclude))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        if self.index.n_bytes > MAX_BYTES:
-            raise ParadigmError(
-                f"The index has {self.index.n_bytes:,} bytes, too many to hold in memory. "
-                "Use to_disk, or call drop_index first."
-            )
-        segments = [(s.path.name, np.frombuffer(s.buffer, np.uint8)) for s in self.index.segments]
-        state = self._get_state() | {"tagger": self.index.tagger, "segments": segments}
-        return b"".join(serialize(state))
+        return write_bytes(self._saved(exclude))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ParadigmRelations":
-        state = deserialize(data, "The saved component")
-        segments = [Segment(Path(Path(name).name), buffer=a.data) for name, a in state["segments"]]
-        self._set_state(state, Index(state["lang"], state["tagger"], segments))
+        return self._load(read_bytes(self.classifier, data, "index" not in exclude))
+
+    def _saved(self, exclude: Iterable[str]) -> Saved:
+        corpus = Corpus(self.classifier.lang) if "index" in exclude else self._corpus
+        return Saved(self.classifier, corpus, self._tagger)
+
+    def _load(self, saved: Saved) -> "ParadigmRelations":
+        self.classifier, self._tagger, self._spill = saved.classifier, saved.tagger, None
+        self._set_corpus(saved.corpus)
+        _require_plugin(self.nlp)
+        model = self.classifier.fitted or self.classifier.template
+        if saved.corpus.missing and not (model and model.needs_corpus):
+            warn(
+                f"The pipeline's index is not at {saved.corpus.missing}, so the model answers "
+                "without it. Name it with --index or attach."
+            )
         return self
 
-    def _get_state(self) -> State:
-        return self.classifier.get_state() | {"scheme": self._scheme}
+    def _set_corpus(self, corpus: Corpus) -> None:
+        self.classifier = self.classifier.with_index(corpus.index, corpus.missing)
+        self._corpus = corpus
+        guard_saving(self.nlp)
 
-    def _set_state(self, state: State, index: Index) -> None:
-        self.classifier = self.classifier.with_state(state, index)
-        self._scheme, self._parts, self._spill = state["scheme"], {None: index}, None
 
-    def _set_parts(self, parts: dict[Path | None, Index]) -> None:
-        filled = [part for part in parts.values() if part.segments]
-        first = next(iter(filled or parts.values()), Index(self.index.lang))
-        for part in filled:
-            check_scheme((first.lang, first.tagger), (part.lang, part.tagger), "The index")
-        # A loaded or attached index may be an earlier state of one that is collected into.
-        collected = {
-            part.digest
-            for folder, index in parts.items()
-            for segment in index.segments
-            for part in segment.parts
-            if folder
-        }
-        segments = [
-            segment
-            for folder, index in parts.items()
-            for segment in index.segments
-            if folder or not collected.issuperset(part.digest for part in segment.parts)
-        ]
-        self.classifier = self.classifier.with_index(Index(first.lang, first.tagger, segments))
-        self._parts = parts
+def _require_plugin(nlp: Language) -> None:
+    """`spacy package` reads this, and cannot tell by itself where an entry point comes from."""
+    others = [r for r in nlp.meta.get("requirements", []) if not r.startswith(DISTRIBUTION)]
+    nlp.meta["requirements"] = [*others, f"{DISTRIBUTION}>={metadata.version(DISTRIBUTION)}"]
 
 
 def _register_extension() -> None:

@@ -1,22 +1,20 @@
-"""Make, load and save the whole pipelines that the commands work with."""
+"""Make and load the whole pipelines that the commands work with."""
 
-import shutil
 from pathlib import Path
 from typing import Any
 
 import spacy
-import xxhash
 from spacy.language import Language
 
 from ..corpus.index import Index
 from ..corpus.tag.model import DEFAULT_MODELS
 from ..errors import ParadigmError
 from ..util.installed import is_installed
-from ..util.storage import replacing_folder
-from .component import EXTENSION, STATE_FILE, ParadigmRelations
+from .component import EXTENSION, ParadigmRelations
+from .saving import STATE_FILE
 
-# `train` leaves the checksum of its work in this file, and replaces only what still matches it.
-RECEIPT = ".written-by-train"
+# What `train` keeps of its tagger's metadata. The rest describes that pipeline, not this one.
+_INHERITED = ("lang", "spacy_version", "spacy_git_version", "sources", "license", "requirements")
 
 
 def read_config(path: Path | None) -> dict[str, Any]:
@@ -33,7 +31,7 @@ def read_config(path: Path | None) -> dict[str, Any]:
 
 
 def new_pipeline(
-    index: Path | None, lang: str | None, config: Path | None
+    index: Path | None, lang: str | None, config: Path | None, *, embed: bool = False
 ) -> tuple[Language, ParadigmRelations]:
     """The pipeline that tagged the index, or else the language's usual one, with the component."""
     if index is None and lang is None:
@@ -44,9 +42,21 @@ def new_pipeline(
     name = next((name for name in names if name and is_installed(name)), None)
     nlp = spacy.load(name, exclude=[EXTENSION]) if name else _blank(lang)
     relations = _add_component(nlp, read_config(config))
+    _rename(nlp)
     if index:
-        relations.attach(index)
+        relations.attach(index, embed=embed)
     return nlp, relations
+
+
+def _rename(nlp: Language) -> None:
+    meta = nlp.meta
+    tagger = meta.get("tagger", {"name": meta["name"], "version": meta["version"]})
+    nlp.meta = {key: meta[key] for key in _INHERITED if key in meta} | {
+        "name": "paradigm",
+        "version": "0.1.0",
+        "description": "Tells how two words are related, with spacy-paradigm.",
+        "tagger": tagger,
+    }
 
 
 def load_relations(
@@ -70,40 +80,10 @@ def load_relations(
         if lang not in (None, saved_lang):
             raise ParadigmError(f"{pipeline} is for '{saved_lang}', not '{lang}'.")
         relations = _add_component(_blank(saved_lang), config)
-        relations.from_disk(states[0].parent)
+        relations.from_disk(states[0].parent, exclude=["index"] if index else [])
     if index is not None:
         relations.attach(index)
     return relations
-
-
-def check_output(output: Path) -> None:
-    if output.exists() and not (output.is_dir() and not any(output.iterdir())):
-        receipt = output / RECEIPT
-        if not receipt.is_file() or receipt.read_text() != _checksum(output):
-            raise ParadigmError(
-                f"{output} was not written by train, or has been changed since. Choose another."
-            )
-
-
-def save_pipeline(nlp: Language, output: Path) -> None:
-    """Replace an earlier pipeline in one step, keeping the files that the user put beside it."""
-    check_output(output)
-    with replacing_folder(output) as folder:
-        nlp.to_disk(folder)
-        (folder / RECEIPT).write_text(_checksum(folder))
-        if (output / RECEIPT).exists():
-            earlier = spacy.util.load_meta(output / "meta.json")["components"]
-            for path in output.iterdir():
-                if path.name not in earlier and not (folder / path.name).exists():
-                    (shutil.copytree if path.is_dir() else shutil.copy2)(path, folder / path.name)  # type: ignore[operator]
-
-
-def _checksum(folder: Path) -> str:
-    checksum = xxhash.xxh3_64()
-    for pattern in "meta.json", "config.cfg", f"*/{STATE_FILE}", "*/index/manifest.json":
-        for path in sorted(folder.glob(pattern)):
-            checksum.update(path.read_bytes())
-    return checksum.hexdigest()
 
 
 def _blank(lang: str) -> Language:

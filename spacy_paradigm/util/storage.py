@@ -8,7 +8,6 @@ import ctypes
 import json
 import mmap
 import os
-import shutil
 import struct
 import sys
 import uuid
@@ -21,13 +20,13 @@ import numpy as np
 import xxhash
 
 from ..errors import ParadigmError
+from .scratch import Scratch, partial_name
 
-FORMAT = 1
+FORMAT = 2
 MAGIC = b"PARADIGM"
 # Magic, format, length of the tree, length of the arrays, checksum of each.
 PREAMBLE = struct.Struct("<8sIIQQQ")
 ALIGNMENT = 64
-PARTIAL = ".partial"
 
 State = dict[str, Any]
 Buffer = bytes | memoryview | mmap.mmap
@@ -106,7 +105,7 @@ def write_state(path: Path, state: State) -> None:
 
 def write_whole(path: Path, pieces: Iterable[Buffer]) -> None:
     """Write a file that appears whole or not at all."""
-    partial = _partial_name(path)
+    partial = partial_name(path)
     try:
         with partial.open("wb") as file:
             file.writelines(pieces)
@@ -121,20 +120,12 @@ def write_whole(path: Path, pieces: Iterable[Buffer]) -> None:
 def replacing_folder(path: Path) -> Iterator[Path]:
     """Yield a new folder, which takes the place of `path` if the block succeeds."""
     path = path.resolve()
-    partial = _partial_name(path)
-    partial.mkdir(parents=True)
-    try:
+    with Scratch(beside=path) as partial:
         yield partial
         if path.exists():
             _exchange(partial, path)
         else:
             partial.rename(path)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
-
-
-def _partial_name(path: Path) -> Path:
-    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
 
 
 def _exchange(new: Path, old: Path) -> None:

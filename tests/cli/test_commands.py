@@ -56,7 +56,7 @@ def test_train_replaces_only_its_own_files_and_can_leave_out_the_corpus(
     output = shutil.copytree(workspace / "pipeline", tmp_path / "pipeline")
     (output / "notes.txt").write_text("mine")
     arguments = "train", workspace / "pairs.tsv", "--index", workspace / "index", "--output", output
-    assert "holds the whole corpus" in paradigm(*arguments).stderr
+    assert "holds the whole corpus" in paradigm(*arguments, "--with-index").stderr
     assert "corpus" not in paradigm(*arguments, "--no-index").stderr
     assert (output / "notes.txt").read_text() == "mine"
     assert not any(SECRET.lower().encode() in data.lower() for data in snapshot(output).values())

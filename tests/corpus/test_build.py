@@ -16,6 +16,7 @@ from spacy_paradigm.corpus import build
 from spacy_paradigm.corpus.build import index_files
 from spacy_paradigm.corpus.index import Index, writer
 from spacy_paradigm.corpus.index.manifest import Manifest
+from spacy_paradigm.corpus.index.scheme import Scheme
 from spacy_paradigm.corpus.read import sources
 from spacy_paradigm.errors import ParadigmError
 from spacy_paradigm.lang.pack import installed_pack
@@ -173,7 +174,7 @@ def test_a_write_that_fails_for_space_loses_nothing(tmp_path, big):
 def test_a_second_writer_is_refused(tmp_path):
     path = write_text(tmp_path / "a.txt", 10)
     with (
-        writer.writing(tmp_path / "index", "en", "fast"),
+        writer.writing(tmp_path / "index", Scheme("en", "fast", {})),
         pytest.raises(ParadigmError, match="Another process"),
     ):
         build_fast(path, tmp_path / "index")

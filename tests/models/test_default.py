@@ -111,7 +111,7 @@ def test_mirroring_a_group_equals_exchanging_the_words(name):
     pairs = [Pair(*pair) for pair in [*PAIRS, ("unhappy", "happy")]]
     model, batch = make_model(None), relations.classifier.batch(pairs)
     model.groups = {name: GROUPS[name]()}
-    mirrored = model.extract(batch.swapped, model.extract(batch))[name]
+    mirrored = model.extract_swapped(batch, model.extract(batch))[name]
     direct = GROUPS[name]().extract(relations.classifier.batch([p.swapped() for p in pairs]))
     assert mirrored.keys() == direct.keys()
     for column, values in direct.items():

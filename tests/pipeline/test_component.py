@@ -10,7 +10,7 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_paradigm.errors import ParadigmError
-from spacy_paradigm.pipeline import component
+from spacy_paradigm.pipeline import saving
 from tests.helpers import CONFIGS, SECRET, blank_component, labelled_corpus, make_doc, snapshot
 
 TEXT, PAIRS = labelled_corpus()
@@ -105,7 +105,7 @@ def test_a_list_of_nouns_is_bounded():
 @pytest.mark.parametrize("config", ["patterns", "markers", "combined", "no_lexicon", None])
 def test_every_serialisation_keeps_everything(tmp_path, workspace, config):
     relations = blank_component(config=config)
-    relations.attach(shutil.copytree(workspace / "index", tmp_path / "index"))
+    relations.attach(shutil.copytree(workspace / "index", tmp_path / "index"), embed=True)
     relations.fit(PAIRS)
     expected = relations.classify_pairs(QUERIES)
     assert pickle.loads(pickle.dumps(relations)).classify_pairs(QUERIES) == expected
@@ -122,6 +122,7 @@ def test_every_serialisation_keeps_everything(tmp_path, workspace, config):
 
 def test_collecting_changes_no_loaded_file_and_saving_over_it_works(tmp_path, workspace):
     folder = shutil.copytree(workspace / "pipeline", tmp_path / "pipeline")
+    shutil.copytree(workspace / "index", tmp_path / "index")
     before, nlp = snapshot(folder), spacy.load(folder)
     relations = nlp.get_pipe("paradigm_relations")
     relations.collect([SOUP])
@@ -173,9 +174,9 @@ def test_limits_and_mismatches(workspace, monkeypatch):
         blank_component("de").attach(workspace / "index")
     with pytest.raises(ParadigmError, match="not fitted"):
         blank_component(config="patterns").classify("a", "b")
-    relations.attach(workspace / "index")
+    relations.attach(workspace / "index", embed=True)
     assert len(pickle.dumps(relations.index)) < 500
-    monkeypatch.setattr(component, "MAX_BYTES", 100)
+    monkeypatch.setattr(saving, "MAX_BYTES", 100)
     with pytest.raises(ParadigmError, match="to_disk"):
         relations.to_bytes()
 
@@ -213,7 +214,7 @@ def test_assemble_and_package_without_the_corpus(tmp_path, workspace, monkeypatc
     subprocess.run([*command, *paths], check=True)
     assembled = spacy.load(tmp_path / "training" / "en").get_pipe("paradigm_relations")
     assert assembled.classify("hot", "cold").label == "antonym"
-    assert any(SECRET.encode() in data for data in snapshot(tmp_path / "training").values())
+    assert not any(SECRET.encode() in data for data in snapshot(tmp_path / "training").values())
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
         package, "read_inputs", lambda: [Inputs("en", "", "", None, 0, False, [], "")]
@@ -222,5 +223,7 @@ def test_assemble_and_package_without_the_corpus(tmp_path, workspace, monkeypatc
     shutil.unpack_archive(next(tmp_path.rglob("*.whl")), tmp_path / "wheel", "zip")
     files = snapshot(tmp_path / "wheel")
     assert any(path.name == "state.bin" for path in files)
+    (metadata,) = (data for path, data in files.items() if path.name == "METADATA")
+    assert b"Requires-Dist: spacy-paradigm>=" in metadata
     for planted in SECRET.lower().encode(), b"purple key":
         assert not any(planted in data.lower() for data in files.values())

@@ -3,15 +3,14 @@ import shutil
 import numpy as np
 import pytest
 import spacy
+import srsly
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_paradigm.corpus.build import index_files
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.errors import ParadigmError
-from spacy_paradigm.lang.pack import installed_pack
-from spacy_paradigm.util.storage import FORMAT, deserialize, replacing_folder, serialize
-from tests.helpers import ROOT, blank_component
+from spacy_paradigm.util.storage import FORMAT, deserialize, read_state, replacing_folder, serialize
+from tests.helpers import ROOT, blank_component, labelled_corpus
 
 FIXTURES = ROOT / "tests" / "data" / "format1"
 FILE = b"".join(
@@ -71,16 +70,31 @@ def test_a_format_1_pipeline_opens(name):
     assert [prediction.label for prediction in predictions] == ["antonym", "hypernym"]
 
 
-def test_the_stored_layout_has_not_changed_unannounced(tmp_path, workspace):
-    def layout(node):
-        return (
-            {k: layout(v) for k, v in node.items()}
-            if isinstance(node, dict)
-            else getattr(node, "dtype", None)
-        )
-
-    index_files(
-        [workspace / "corpus.txt"], tmp_path / "index", pack=installed_pack("en"), fast=True
+def layout(node):
+    if isinstance(node, dict):
+        return {key: layout(value) for key, value in node.items()}
+    return (
+        f"{node.dtype.str} x {node.ndim}" if isinstance(node, np.ndarray) else type(node).__name__
     )
-    new, old = (next((f / "index").glob("*.segment")).read_bytes() for f in (tmp_path, FIXTURES))
-    assert FORMAT > 1 or layout(deserialize(new, "new")) == layout(deserialize(old, "old"))
+
+
+def stored_layout(folder):
+    relations = blank_component(config="combined")
+    text, pairs = labelled_corpus()
+    relations.collect([text], fast=True)
+    relations.fit(pairs)
+    relations.to_disk(folder)
+    state = read_state(folder / "state.bin")
+    # Which pack files there are is data, not layout.
+    del state["pack"]
+    return {
+        "state": layout(state),
+        "manifest": layout(srsly.read_json(folder / "index" / "manifest.json")),
+        "segment": layout(read_state(next(folder.glob("index/*.segment")))),
+    }
+
+
+def test_the_stored_layout_has_not_changed_unannounced(tmp_path):
+    """A changed layout needs a new FORMAT, its own record here, and a migration."""
+    recorded = ROOT / "tests" / "data" / f"format{FORMAT}" / "layout.json"
+    assert stored_layout(tmp_path) == srsly.read_json(recorded)

@@ -1,11 +1,14 @@
 """The small JSON file that says which segments make up an index."""
 
-import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import srsly
+
 from ...errors import ParadigmError
-from ...util.storage import FORMAT, PARTIAL, check_format, damaged, write_whole
+from ...util.scratch import PARTIAL
+from ...util.storage import FORMAT, check_format, damaged, write_whole
+from .scheme import Scheme, format_1_versions
 from .segment import SUFFIX
 
 NAME = "manifest.json"
@@ -23,7 +26,11 @@ class Manifest:
     segments: list[str] = field(default_factory=list)
     pending: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
-    format: int = FORMAT
+    versions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def scheme(self) -> Scheme:
+        return Scheme(self.lang, self.tagger, self.versions)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -34,17 +41,23 @@ class Manifest:
                 "Build one with: python -m spacy paradigm index"
             )
         try:
-            fields = json.loads(path.read_bytes())
-            check_format(fields["format"], path)
+            fields = srsly.read_json(path)
+            version = fields.pop("format")
+            check_format(version, path)
+            if version == 1:
+                fields["versions"] = format_1_versions(fields["lang"], fields["tagger"])
             manifest = cls(**fields | {"segments": fields["segments"]})
             if all(Path(name).name == name for name in manifest.segments + manifest.pending):
                 return manifest
-        except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
+        except ParadigmError:
+            raise
+        except (ValueError, KeyError, TypeError, AttributeError):
             pass
         raise damaged(path)
 
     def write(self, folder: Path) -> None:
-        write_whole(folder / NAME, [json.dumps(asdict(self), indent=1).encode()])
+        fields = {"format": FORMAT, **asdict(self)}
+        write_whole(folder / NAME, [srsly.json_dumps(fields, indent=1).encode()])
 
     def sweep(self, folder: Path) -> None:
         """Delete the segments that are no longer listed, and what interrupted writes left."""
@@ -52,14 +65,3 @@ class Manifest:
         for path in [*folder.glob(f"*{SUFFIX}"), *folder.glob(f".*{PARTIAL}")]:
             if path.name not in listed:
                 path.unlink(missing_ok=True)
-
-
-def check_scheme(have: tuple[str, str], new: tuple[str, str], name: object) -> None:
-    """Refuse to mix (language, tagger) pairs."""
-    if have[0] != new[0]:
-        raise ParadigmError(f"{name} holds text in '{have[0]}', not '{new[0]}'.")
-    if have[1] != new[1]:
-        raise ParadigmError(
-            f"{name} was tagged by '{have[1]}' and the new text by '{new[1]}', whose lemmas "
-            "would not match. Use the same tagger, or a new index."
-        )

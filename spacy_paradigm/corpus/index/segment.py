@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -103,6 +103,17 @@ class Text:
 
 def write_segment(texts: Sequence[Text], folder: Path) -> str:
     """Write texts as one segment, which is named by its content. Returns the name."""
+    pieces = _serialize(texts)
+    write_whole(folder / _name(pieces), pieces)
+    return _name(pieces)
+
+
+def _name(pieces: list[Buffer]) -> str:
+    # The first piece holds the checksums of the others.
+    return xxhash.xxh3_128_hexdigest(pieces[0]) + SUFFIX
+
+
+def _serialize(texts: Sequence[Text]) -> list[Buffer]:
     types, counts, renumberings = _merge_types(texts)
     entries, entry_rows = np.unique(types.entry_keys, return_inverse=True)
     sizes = np.bincount(entry_rows, counts, len(entries)).astype(np.int64)
@@ -127,7 +138,7 @@ def write_segment(texts: Sequence[Text], folder: Path) -> str:
     for start in range(0, len(postings), 1 << 20):
         addresses[start:][: 1 << 20] = postings[start:][: 1 << 20].astype(np.uint32)
     commonest = np.lexsort((-counts, entry_rows))
-    pieces = serialize(
+    return serialize(
         {
             "parts": [part for text in texts for part in text.parts],
             "tokens": tokens,
@@ -141,9 +152,6 @@ def write_segment(texts: Sequence[Text], folder: Path) -> str:
             "types": vars(types) | {"forms": vars(types.forms), "lemmas": vars(types.lemmas)},
         }
     )
-    name = xxhash.xxh3_128_hexdigest(pieces[0]) + SUFFIX
-    write_whole(folder / name, pieces)
-    return name
 
 
 def _merge_types(texts: Sequence[Text]) -> tuple[Types, Array, list[Array]]:
@@ -192,7 +200,23 @@ class Segment:
         self.types = Types(**state["types"] | strings)
 
     def __reduce__(self) -> tuple:
-        return _reopen, (self.path, bytes(self.buffer) if self.in_memory else None)
+        return _reopen, (self.path, bytes(self.buffer))
+
+    @classmethod
+    def of(cls, texts: Sequence[Text]) -> "Segment":
+        """A segment in memory."""
+        return cls._of_pieces(_serialize(texts))
+
+    @classmethod
+    def _of_pieces(cls, pieces: list[Buffer]) -> "Segment":
+        return cls(Path(_name(pieces)), buffer=b"".join(pieces), verify=False)
+
+    def with_sources(self, names: Mapping[str, str]) -> "Segment":
+        """The same text, with some sources renamed. If any are, it is a copy in memory."""
+        parts = [part._replace(source=names.get(part.source, part.source)) for part in self.parts]
+        if parts == self.parts:
+            return self
+        return self._of_pieces(serialize(deserialize(self.buffer, self.path) | {"parts": parts}))
 
     def spans(self, keys: Array) -> tuple[Array, Array]:
         """Where the postings of each entry key start, and how many there are."""
@@ -216,17 +240,18 @@ class Segment:
     def text(self) -> Text:
         return Text(self.types, self.tokens, np.diff(self.sentences), self.lines, self.parts)
 
-    def place_in(self, folder: Path) -> None:
-        """Hard-link the segment into a folder, or copy it where a link is not possible."""
+    def place_in(self, folder: Path) -> str:
+        """Hard-link the segment into a folder, or copy it if that fails. Returns its name."""
         target = folder / self.path.name
         if not self.in_memory and self.path.exists():
             if target.exists() and target.samefile(self.path):
-                return
+                return target.name
             with suppress(OSError):
                 os.link(self.path, target)
-                return
+                return target.name
         write_whole(target, [self.buffer])
+        return target.name
 
 
-def _reopen(path: Path, buffer: bytes | None) -> Segment:
+def _reopen(path: Path, buffer: bytes) -> Segment:
     return Segment(path, buffer=buffer, verify=False)

@@ -1,6 +1,7 @@
 """A read-only view of segments."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -9,21 +10,40 @@ import numpy as np
 from ...errors import ParadigmError
 from ...util.arrays import Array, find
 from .manifest import Manifest
-from .segment import Segment, write_segment
+from .scheme import Scheme
+from .segment import Part, Segment, write_segment
 
 # Opening compares the checksums of this many bytes, and the size and header of all segments.
 VERIFIED_BYTES = 2_000_000_000
 
 
 class Index:
-    def __init__(self, lang: str, tagger: str = "", segments: Sequence[Segment] = ()) -> None:
+    def __init__(
+        self,
+        lang: str,
+        tagger: str = "",
+        segments: Sequence[Segment] = (),
+        versions: Mapping[str, str] | None = None,
+    ) -> None:
+        self.versions = dict(versions or {})
         self.lang, self.tagger, self.segments = lang, tagger, tuple(segments)
         self.n_tokens = sum(len(segment.tokens) for segment in segments)
         self.n_sentences = sum(len(segment.lines) for segment in segments)
         self.n_bytes = sum(len(segment.buffer) for segment in segments)
 
     def __reduce__(self) -> tuple:
-        return Index, (self.lang, self.tagger, self.segments)
+        # By path where there is one. A later build may delete a file, which its map outlives.
+        segments = [
+            s if s.in_memory or not s.path.exists() else (s.path, s.parts) for s in self.segments
+        ]
+        return _unpickle, (self.scheme, segments)
+
+    @property
+    def scheme(self) -> Scheme:
+        return Scheme(self.lang, self.tagger, self.versions)
+
+    def with_segments(self, segments: Iterable[Segment]) -> "Index":
+        return Index(self.lang, self.tagger, list(segments), self.versions)
 
     @classmethod
     def open(cls, folder: str | Path, *, verify: bool = True) -> "Index":
@@ -41,20 +61,24 @@ class Index:
             if Manifest.read(folder).segments == manifest.segments:
                 raise
             return cls.open(folder, verify=verify)
-        return cls(manifest.lang, manifest.tagger, segments)
+        return cls(manifest.lang, manifest.tagger, segments, manifest.versions)
 
     def save(self, folder: Path) -> None:
         """Make `folder` an index of the same segments."""
         folder.mkdir(parents=True, exist_ok=True)
-        for segment in self.segments:
-            segment.place_in(folder)
-        manifest = Manifest(self.lang, self.tagger, [s.path.name for s in self.segments])
+        names = [segment.place_in(folder) for segment in self.portable()]
+        manifest = Manifest(self.lang, self.tagger, names, versions=self.versions)
         manifest.write(folder)
         manifest.sweep(folder)
-        # Saving over the folder that they came from must leave the segments findable by path.
-        for segment in self.segments:
-            if not segment.in_memory and not segment.path.exists():
-                segment.path = folder.resolve() / segment.path.name
+
+    def portable(self) -> Iterator[Segment]:
+        """The segments, with their source files named from the folder that those share."""
+        sources = {part.source for segment in self.segments for part in segment.parts}
+        folders = {source: Path(source).parent.parts for source in sources}
+        absolute = {source: folders[source] for source in sources if Path(source).is_absolute()}
+        shared = max(1, len(os.path.commonprefix(list(absolute.values()))))
+        names = {source: "/".join(Path(source).parts[shared:]) for source in absolute}
+        return (segment.with_sources(names) for segment in self.segments)
 
     def thinned(self, share: float, folder: Path, seed: int = 0) -> "Index":
         """A random share of the sentences. Nothing is tagged again."""
@@ -65,7 +89,7 @@ class Index:
         """The sentences that each segment's mask marks, written to a scratch folder."""
         texts = (s.text().select(mask) for s, mask in zip(self.segments, masks, strict=True))
         names = [write_segment([text], folder) for text in texts if len(text.tokens)]
-        return Index(self.lang, self.tagger, [Segment(folder / name) for name in names])
+        return self.with_segments(Segment(folder / name) for name in names)
 
     def counts(self, keys: Array) -> Array:
         """How often each entry key occurs."""
@@ -90,3 +114,23 @@ class Index:
             new = (rows >= 0) & (lemmas == "")
             lemmas[new] = segment.types.lemmas.tolist(segment.entry_types[rows[new]])
         return lemmas.tolist()
+
+
+def _unpickle(scheme: Scheme, segments: list[Segment | tuple[Path, list[Part]]]) -> Index:
+    opened = [s if isinstance(s, Segment) else _find_again(*s) for s in segments]
+    return Index(scheme.lang, scheme.tagger, opened, scheme.versions)
+
+
+def _find_again(path: Path, parts: list[Part]) -> Segment:
+    """Open a segment, or gather its parts from those that a later build has merged it into."""
+    if path.exists():
+        return Segment(path, verify=False)
+    wanted, texts = set(parts), []
+    for segment in Index.open(path.parent, verify=False).segments:
+        if any(mask := [part in wanted for part in segment.parts]):
+            texts.append(segment.text().only(mask))
+    if {part for text in texts for part in text.parts} != wanted:
+        raise ParadigmError(
+            f"{path.parent} no longer holds the text that it held when this pickle was made."
+        )
+    return Segment.of(texts)

@@ -8,8 +8,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ...errors import ParadigmError
-from ...util.storage import PARTIAL
-from .manifest import NAME, Manifest, check_scheme
+from ...util.scratch import PARTIAL
+from .manifest import NAME, Manifest
+from .scheme import Scheme
 from .segment import MAX_SENTENCES, Part, Segment, write_segment
 
 # Bounds the memory of a merge, at about 35 bytes a token.
@@ -105,7 +106,7 @@ class IndexWriter:
 
 
 @contextmanager
-def writing(folder: Path, lang: str, tagger: str) -> Iterator[IndexWriter]:
+def writing(folder: Path, scheme: Scheme) -> Iterator[IndexWriter]:
     """Lock an index for writing, and create it if need be."""
     folder = folder.resolve()
     if folder.exists() and not (folder / NAME).exists():
@@ -122,10 +123,11 @@ def writing(folder: Path, lang: str, tagger: str) -> Iterator[IndexWriter]:
     except Timeout:
         raise ParadigmError(f"Another process is writing to {folder}. Let it finish.") from None
     with lock:
-        manifest = Manifest.read(folder) if (folder / NAME).exists() else Manifest(lang, tagger)
+        manifest = Manifest.read(folder) if (folder / NAME).exists() else Manifest("", "")
         if manifest.segments or manifest.pending:
-            check_scheme((manifest.lang, manifest.tagger), (lang, tagger), folder)
-        manifest.lang, manifest.tagger = lang, tagger
+            scheme = manifest.scheme.joined(scheme, folder)
+        manifest.lang, manifest.tagger = scheme.lang, scheme.tagger
+        manifest.versions = dict(scheme.versions)
         manifest.write(folder)
         manifest.sweep(folder)
         yield IndexWriter(folder, manifest)

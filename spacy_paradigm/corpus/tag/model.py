@@ -22,9 +22,13 @@ BATCH_CHARS = 12_000
 _NEEDED = {"token.lemma", "token.pos", "token.tag", "token.morph", "token.is_sent_start"}
 
 
-def scheme_of(meta: dict[str, Any]) -> str:
-    """The name under which an index records a pipeline's lemmas."""
-    return f"{meta['lang']}_{meta['name']}"
+def tagger_of(meta: dict[str, Any]) -> tuple[str, str | None]:
+    """The name and version under which an index records a pipeline's lemmas.
+
+    A trained pipeline has a name of its own, and keeps its tagger's in its metadata.
+    """
+    tagger = meta.get("tagger", meta)
+    return f"{meta['lang']}_{tagger['name']}", tagger.get("version")
 
 
 class ModelTagger:

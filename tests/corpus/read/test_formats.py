@@ -41,9 +41,8 @@ VARIANTS = {
 
 def indexed(folder, name, content, **settings):
     (folder / name).write_bytes(content)
-    index_files(
-        [folder / name], folder / f"{name}.index", **{"lang": "de", "fast": True} | settings
-    )
+    settings = {"pack": installed_pack("de"), "fast": True} | settings
+    index_files([folder / name], folder / f"{name}.index", **settings)
     return folder / f"{name}.index"
 
 

@@ -14,7 +14,8 @@ import srsly
 
 PAIRS = {
     "en": {
-        "antonym": "hot/cold big/small wet/dry rich/poor buy/sell happy/unhappy day/night rise/fall",
+        "antonym": "hot/cold big/small wet/dry rich/poor buy/sell "
+        "happy/unhappy day/night rise/fall",
         "synonym": "car/automobile sofa/couch gift/present shop/store begin/start quick/fast",
         "hypernym": "dog/animal oak/tree apple/fruit hammer/tool trout/fish violin/instrument",
         "hyponym": "bird/sparrow flower/tulip vehicle/truck metal/copper drink/tea",
@@ -51,7 +52,9 @@ def block(name, **settings):
 
 
 def from_config(name):
-    return spacy.util.load_config(f"configs/{name}.cfg")["components"]["paradigm_relations"]["model"]
+    return spacy.util.load_config(f"configs/{name}.cfg")["components"]["paradigm_relations"][
+        "model"
+    ]
 
 
 def without_kernel(model):
