@@ -56,7 +56,7 @@ commands:
     help: "Download the pipelines and data that are needed, and record the inputs"
     script:
       - >-
-        python -m scripts.fetch '${vars.lang}' '${vars.corpus}' '${vars.pairs}' ${vars.words}
+        python -m scripts.fetch "${vars.lang}" "${vars.corpus}" "${vars.pairs}" ${vars.words}
         ${vars.pairs_per_cell} ${vars.fast}
 
   - name: fetch-wordnet
@@ -98,7 +98,7 @@ commands:
 
   - name: experiment
     help: "Repeat the experiments of both papers"
-    script: ["python -m scripts.papers '${vars.senses}'"]
+    script: ['python -m scripts.papers "${vars.senses}"']
     deps: ["corpus/indexes.json", "corpus/pairs"]
 
   - name: package

@@ -10,8 +10,9 @@ from spacy_paradigm.corpus.tag.fast import FastTagger
 from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS, ModelTagger
 from spacy_paradigm.lang.normalize import OTHER, word_keys
 from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.lang.rules import finish
 from spacy_paradigm.lang.tags import WORD_CLASS
-from spacy_paradigm.lang.tokens import Tokens, finish
+from spacy_paradigm.lang.tokens import Tokens
 from spacy_paradigm.util.files import read_text
 
 CHARS = 1_500_000

@@ -14,7 +14,7 @@ from spacy_paradigm.util.storage import write_whole
 
 from .default_text import SOURCES, sample_text
 from .downloads import install_model, nltk_corpora
-from .inputs import CORPUS, INDEXES, Inputs, run, write_inputs
+from .inputs import CORPUS, INDEXES, Inputs, run, unquoted, write_inputs
 
 DEFAULT = "default"
 WORDNET = {"name": "WordNet 3.0 (Princeton University)", "license": "WordNet 3.0 License"}
@@ -66,6 +66,7 @@ def _is_tagged(path: Path, lang: str) -> bool:
 
 
 def main(langs: str, corpus: str, pairs: str, words: int, pairs_per_cell: int, fast: bool) -> None:
+    langs, corpus, pairs = map(unquoted, (langs, corpus, pairs))
     codes = langs.replace(",", " ").split()
     if len(codes) > 1 and any(path != DEFAULT and "{lang}" not in path for path in (corpus, pairs)):
         raise ParadigmError(

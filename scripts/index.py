@@ -1,12 +1,12 @@
 """Bring each language's index up to date with its text."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 
 from spacy_paradigm.cli.index import build
 from spacy_paradigm.corpus.index.manifest import Manifest
 from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.util.storage import write_json
 
 from .inputs import INDEXES, read_inputs, run
 
@@ -23,7 +23,7 @@ def main() -> None:
                 prune=True,
             )
         manifests[inputs.index] = asdict(Manifest.read(Path(inputs.index)))
-    INDEXES.write_text(json.dumps(manifests, indent=1), "utf-8")
+    write_json(INDEXES, manifests)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
 """What the fetch step records for the steps after it."""
 
-import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import srsly
 import typer
 
 from spacy_paradigm.cli.common import reporting
 from spacy_paradigm.errors import ParadigmError
+from spacy_paradigm.util.storage import write_json
 
 CORPUS = Path("corpus")
 INPUTS = CORPUS / "inputs.json"
@@ -39,13 +40,18 @@ class Inputs:
 
 
 def write_inputs(inputs: list[Inputs]) -> None:
-    INPUTS.write_text(json.dumps([asdict(one) for one in inputs], indent=1), "utf-8")
+    write_json(INPUTS, [asdict(one) for one in inputs])
 
 
 def read_inputs() -> list[Inputs]:
     if not INPUTS.exists():
         raise ParadigmError("Run the fetch step first: python -m spacy project run fetch")
-    return [Inputs(**fields) for fields in json.loads(INPUTS.read_bytes())]
+    return [Inputs(**fields) for fields in srsly.read_json(INPUTS)]
+
+
+def unquoted(argument: str) -> str:
+    """On Windows, weasel leaves on an argument the quotes that project.yml puts around it."""
+    return argument[1:-1] if len(argument) > 1 and argument[0] == argument[-1] == '"' else argument
 
 
 def run(main: Callable[..., None]) -> None:

@@ -21,7 +21,7 @@ from spacy_paradigm.util.files import read_text
 
 from .downloads import nltk_corpora
 from .fetch import DEFAULT
-from .inputs import METRICS, read_inputs, run
+from .inputs import METRICS, read_inputs, run, unquoted
 from .prepare import draw_pairs
 from .wordnet import ORIGINS, read_wordnet
 
@@ -98,7 +98,7 @@ def experiments(pairs: list[Pair], index: Index, words: list[Target]) -> list[st
 
 
 def main(senses: str) -> None:
-    chapters = {}
+    chapters, senses = {}, unquoted(senses)
     for inputs in read_inputs():
         index, pairs = Index.open(inputs.index), read_pairs(inputs.split("all"))
         heading = f"{inputs.lang}: {index.n_tokens:,} tokens, tagged by {index.tagger}"

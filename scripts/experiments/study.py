@@ -12,6 +12,7 @@ from spacy_paradigm.evaluation.runs import Outcome, cross_validate, report
 from spacy_paradigm.evaluation.splits import random_splits
 from spacy_paradigm.evidence.batch import Batch
 from spacy_paradigm.evidence.markers import find_markers
+from spacy_paradigm.evidence.occurrences import find_occurrences
 from spacy_paradigm.features.counts import CountFeatures, MarkerCounts, PatternCounts
 from spacy_paradigm.lang.pack import installed_pack
 from spacy_paradigm.pairs.pair import Pair
@@ -131,7 +132,8 @@ def _telling(batch: Batch, features: CountFeatures) -> Section:
         for column in np.argsort(-excess, kind="stable")[:TELLING]:
             if excess[column] > 0:
                 pairs = np.flatnonzero((labels == label) & (has[:, [column]].toarray()[:, 0] > 0))
-                name, found = counts.names[column], batch.take(pairs[:10]).all_occurrences
+                name = counts.names[column]
+                found = find_occurrences(batch.index, batch.take(pairs[:10]).entries)
                 if isinstance(features, PatternCounts):
                     places = np.flatnonzero(np.array(found.patterns(), object) == name)
                 else:

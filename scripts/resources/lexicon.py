@@ -133,9 +133,9 @@ def make_builder(lang: str, lines: list[Line], thesaurus: Path = THESAURUS) -> L
     return builder
 
 
-def main(lang: str, thesaurus: Path = THESAURUS) -> None:
+def main(lang: str, thesaurus: Path = THESAURUS, folder: Path | None = None) -> None:
     lexicon = make_builder(lang, read_lists(lang), thesaurus).build()
-    write_state(DATA / lang / "lexicon.bin", lexicon.state)
+    write_state((folder or DATA / lang) / "lexicon.bin", lexicon.state)
     print(f"{lang}: {len(lexicon.state['keys']):,} words")
 
 

@@ -21,7 +21,7 @@ from spacy_paradigm.evidence.batch import Batch
 from spacy_paradigm.features.catalog import make_groups
 from spacy_paradigm.features.group import label_numbers
 from spacy_paradigm.lang.normalize import word_keys
-from spacy_paradigm.lang.pack import DATA, Pack, installed_pack
+from spacy_paradigm.lang.pack import DATA, Pack
 from spacy_paradigm.models.classifier import Classifier
 from spacy_paradigm.models.stacked import FOLDS, Blocks, Stacked
 from spacy_paradigm.pairs.files import read_pairs
@@ -91,15 +91,13 @@ def listed_pairs(lines: list[Line], everything: list[Line]) -> list[Pair]:
     ]
 
 
-def reduced_resources(lang: str, kept: list[Line], index: Index, cache: Path) -> Pack:
+def reduced_resources(pack: Pack, kept: list[Line], index: Index, cache: Path) -> Pack:
     if not cache.exists():
-        builder = make_builder(lang, kept)
+        builder = make_builder(pack.lang, kept)
         words = list(builder.spellings)
         own = {"lexicon": builder.build(np.array(words, object)[is_test_word(words)]).state}
-        write_state(
-            cache, own | {"weights": train_weights(installed_pack(lang).with_own(**own), index)}
-        )
-    return installed_pack(lang).with_own(**read_state(cache))
+        write_state(cache, own | {"weights": train_weights(pack.with_own(**own), index)})
+    return pack.with_own(**read_state(cache))
 
 
 def excerpt(batch: Batch, folder: Path) -> Batch:
@@ -152,8 +150,10 @@ def train(pairs: list[Pair], clean: list[Pair], pack: Pack, index: Index) -> Sta
     return model
 
 
-def main(lang: str, index: Path, cache: Path | None = None) -> None:
+def main(lang: str, index: Path, cache: Path | None = None, folder: Path | None = None) -> None:
     """`cache` keeps the reduced lexicon and network between runs."""
+    folder = folder or DATA / lang
+    pack = Pack.in_folder(lang, folder)
     corpus, lines = Index.open(index), read_lists(lang)
     is_held = np.random.default_rng(0).random(len(lines)) < HELD_LINES
     held, kept = (
@@ -161,7 +161,7 @@ def main(lang: str, index: Path, cache: Path | None = None) -> None:
         for want in (True, False)
     )
     with tempfile.TemporaryDirectory() as scratch:
-        reduced = reduced_resources(lang, kept, corpus, cache or Path(scratch) / "reduced.bin")
+        reduced = reduced_resources(pack, kept, corpus, cache or Path(scratch) / "reduced.bin")
     drawn = lexicon_pairs(reduced, 60_000)
     judged = read_pairs(LISTS / f"{lang}-judged.tsv") * JUDGED_REPEATS
     clean = without_test_words(balanced(listed_pairs(held, lines), FROM_HELD) + judged)
@@ -172,9 +172,9 @@ def main(lang: str, index: Path, cache: Path | None = None) -> None:
     asked = [p for n, p in enumerate(clean) if p.label != "unrelated" or n % 3 == 0]
     model = train(clean + without_test_words(others), asked * EXCERPT_REPEATS, reduced, corpus)
     networks = [network.halved() for network in model.networks]
-    write_state(DATA / lang / "starter.bin", model.get_state() | {"networks": networks})
+    write_state(folder / "starter.bin", model.get_state() | {"networks": networks})
 
-    drawn = lexicon_pairs(installed_pack(lang), 1_000_000)
+    drawn = lexicon_pairs(pack, 1_000_000)
     listed = [p for pair in listed_pairs(lines, lines) for p in (pair, pair.swapped())]
     for name, test in ("lists", listed), ("whole lexicon", drawn):
         test = [pair for pair, n in zip(test, count_test_words(test), strict=True) if n == 2]

@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.errors import require
 from spacy_paradigm.lang.normalize import OTHER
-from spacy_paradigm.lang.pack import DATA, installed_pack
+from spacy_paradigm.lang.pack import DATA, Pack
 from spacy_paradigm.lang.tags import CODES, WORD_CLASS
 from spacy_paradigm.lang.vectors import Vectors, unit
 from spacy_paradigm.util.arrays import Array
@@ -66,12 +66,13 @@ def reduce(table: Array, width: int, whitening: float) -> Array:
     return unit(pca.fit_transform(unit(table)) / pca.singular_values_**whitening)
 
 
-def main(lang: str, index: Path) -> None:
+def main(lang: str, index: Path, folder: Path | None = None) -> None:
+    folder = folder or DATA / lang
     vocab = Vocab().from_disk(
         next(fetch_package(LARGE_MODELS[lang]).glob("site-packages/*/*/vocab"))
     )
     rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
-    table = installed_pack(lang).words
+    table = Pack.in_folder(lang, folder).words
     assert table is not None
     classes: dict[str, Counter[int]] = defaultdict(Counter)
     for segment in Index.open(index).segments:
@@ -129,7 +130,7 @@ def main(lang: str, index: Path) -> None:
     state = Vectors.compress(words, joined, np.array(bits, np.uint8)).state
     affixes = {name: re.split("[ ,]", listed) for name, listed in AFFIXES[lang].items()}
     state |= {"split": split, "affixes": affixes, "compounds": lang == "de"}
-    write_state(DATA / lang / "vectors.bin", state)
+    write_state(folder / "vectors.bin", state)
     print(f"{lang}: {len(words):,} of {len(places):,} words")
 
 

@@ -11,7 +11,7 @@ from spacy_paradigm.features.lexicon import neighbourhoods
 from spacy_paradigm.features.pieces import fit_weights
 from spacy_paradigm.features.vectors import network_input
 from spacy_paradigm.lang.lexicon import Reach
-from spacy_paradigm.lang.pack import DATA, Pack, installed_pack
+from spacy_paradigm.lang.pack import DATA, Pack
 from spacy_paradigm.pairs.pair import INVERSE, LABELS, Pair
 from spacy_paradigm.util.arrays import Array, find
 from spacy_paradigm.util.network import Network
@@ -137,8 +137,11 @@ def train_weights(pack: Pack, index: Index) -> State:
     }
 
 
-def main(lang: str, index: Path) -> None:
-    write_state(DATA / lang / "weights.bin", train_weights(installed_pack(lang), Index.open(index)))
+def main(lang: str, index: Path, folder: Path | None = None) -> None:
+    folder = folder or DATA / lang
+    write_state(
+        folder / "weights.bin", train_weights(Pack.in_folder(lang, folder), Index.open(index))
+    )
 
 
 if __name__ == "__main__":

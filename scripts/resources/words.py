@@ -12,7 +12,7 @@ from spacy_paradigm.corpus.read.sources import ReadOptions, list_files, open_sou
 from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
 from spacy_paradigm.corpus.workers import Tagger, read_tokens
 from spacy_paradigm.lang.lexicon import Lexicon
-from spacy_paradigm.lang.pack import DATA, installed_pack
+from spacy_paradigm.lang.pack import DATA, Pack
 from spacy_paradigm.lang.tags import CODES, N_CODES, PARTICLE, WORD_CLASS
 from spacy_paradigm.lang.tokens import Tokens
 from spacy_paradigm.lang.wordtable import MAX_READINGS, REPAIRED, edit_between, ending_keys
@@ -32,9 +32,11 @@ Readings = Counter[tuple[int, tuple[bool, int, str]]]
 
 
 def tagged(paths: list[Path], lang: str) -> Iterator[Tokens]:
+    # With no word table, since the earlier one's repairs would hide the tagger's faults.
+    tagger = Tagger(Pack(lang, {}), DEFAULT_MODELS[lang])
     for path in list_files(paths, DATA):
         for piece in read_pieces(open_source(path, str(path), lang, ReadOptions())):
-            yield read_tokens([piece], Tagger(installed_pack(lang), DEFAULT_MODELS[lang]))
+            yield read_tokens([piece], tagger)
 
 
 def find_repairs(counts: Counter[tuple[str, str, int]]) -> dict[str, str]:
@@ -166,10 +168,8 @@ def neighbour_tables(texts: list[tuple[Array, Array, Array]], n_contexts: int) -
     return list(np.log(tables / tables.sum(axis=1, keepdims=True)).astype(np.float32))
 
 
-def main(lang: str, corpus: list[Path]) -> None:
-    # The earlier table's repairs would hide the tagger's faults.
-    output = DATA / lang / "words.bin"
-    output.unlink(missing_ok=True)
+def main(lang: str, corpus: list[Path], folder: Path | None = None) -> None:
+    folder = folder or DATA / lang
     counts, numbers, texts = Counter[tuple[str, str, int]](), {}, []  # type: ignore[var-annotated]
     for tokens in tagged(corpus, lang):
         types = zip(tokens.forms, tokens.lemmas, tokens.pos, strict=True)
@@ -177,7 +177,7 @@ def main(lang: str, corpus: list[Path]) -> None:
             counts[key] += count
         ids = np.array([numbers.setdefault(form, len(numbers)) for form in tokens.forms], np.int32)
         texts.append((ids[tokens.ids], np.array(tokens.pos, np.uint8)[tokens.ids], tokens.starts))
-    repairs, lexicon = {}, installed_pack(lang).lexicon
+    repairs, lexicon = {}, Pack.in_folder(lang, folder).lexicon
     if lang == "de":
         plurals = find_plurals(list(numbers), texts, lexicon)
         repairs = {bad: plurals.get(good, good) for bad, good in find_repairs(counts).items()}
@@ -216,7 +216,7 @@ def main(lang: str, corpus: list[Path]) -> None:
     state = {"keys": Strings.of(rows).data, "pos": table[0].astype(np.uint8), "edit_ids": table[1]}
     state |= {"scores": scores, "contexts": contexts, "left": left, "right": right}
     assert len(edits) < 1 << 16
-    write_state(output, state | {"edits": list(edits), "repairs": repairs})
+    write_state(folder / "words.bin", state | {"edits": list(edits), "repairs": repairs})
     print(f"{lang}: {len(rows):,} rows, {len(edits):,} edits, {len(repairs):,} repairs")
 
 

@@ -16,7 +16,7 @@ def main(
     pipeline: Pipeline = None,
     lang: Lang = None,
     index: IndexDir = None,
-    config: Annotated[list[Path] | None, typer.Option(help="Configs to cross-validate")] = None,
+    config: Annotated[list[Path] | None, typer.Option(help="Config files or names")] = None,
     folds: Annotated[int | None, typer.Option(help="Folds to cross-validate [default: 5]")] = None,
     lexical: Annotated[
         bool, typer.Option("--lexical", help="Keep the test pairs' words out of training")

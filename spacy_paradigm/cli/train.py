@@ -14,7 +14,9 @@ def main(
     lang: Annotated[
         str | None, typer.Option(help="The language, to train without a corpus")
     ] = None,
-    config: Annotated[Path | None, typer.Option(help="A config [default: default.cfg]")] = None,
+    config: Annotated[
+        Path | None, typer.Option(help="A config file, or a name such as patterns")
+    ] = None,
     from_starter: Annotated[
         bool, typer.Option("--from-starter", help="Adapt the starter model to these pairs")
     ] = False,

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from ..errors import ParadigmError
+from ..errors import ParadigmError, warn
 from ..lang.pack import Pack
 from ..util.installed import read_meta
 from ..util.scratch import Scratch
@@ -71,7 +71,7 @@ def index_files(
         tagger, scheme = _choose_tagger(sources, pack, model, fast)
         given = {source.name: source.digest for source in sources}
         with writing(Path(output), scheme) as writer:
-            present = {part.digest for part in writer.parts(writer.manifest.segments)}
+            present = _whole_sources(writer, given, prune)
             files = given if prune else writer.manifest.files | given
             digests = set(files.values())
             new = list({s.digest: s for s in sources if s.digest not in present}.values())
@@ -192,10 +192,31 @@ def _choose_tagger(
     return Tagger(pack, name), Scheme.of(lang, tagger, words, version)
 
 
+def _whole_sources(writer: IndexWriter, given: dict[str, str], prune: bool) -> set[str]:
+    """The hashes of the sources that the index has in full, and not in a damaged segment."""
+    lost = writer.check_segments()
+    # Collected text is in no file, so nobody can give it again.
+    files = writer.manifest.files
+    needed = {
+        s for s, digest in lost if s in files and s not in given and digest not in given.values()
+    }
+    if needed and not prune:
+        raise ParadigmError(
+            f"{writer.folder} has a damaged segment. To repair it, also name the files that it may "
+            f"have held ({len(needed)}, such as {min(needed)}), or index into a new folder."
+        )
+    if writer.damaged:
+        warn(
+            f"Rebuilding {len(writer.damaged)} damaged segments from the files. "
+            "Text that was added to them with collect has to be collected again."
+        )
+    return {part.digest for part in writer.parts(writer.published)} - {d for _, d in lost}
+
+
 def _missing_pieces(
     sources: list[Source], writer: IndexWriter, report: Callable[[int], None]
 ) -> Iterator[Piece]:
-    parts = writer.parts(writer.manifest.pending)
+    parts = writer.parts(writer.manifest.pending + writer.published)
     done = {(part.digest, n) for part in parts for n in range(part.first, part.last + 1)}
     for source in sources:
         for piece in read_pieces(source):

@@ -17,7 +17,8 @@ from threadpoolctl import threadpool_limits
 
 from ..errors import require
 from ..lang.pack import Pack
-from ..lang.tokens import Paragraph, Tokens, finish
+from ..lang.rules import finish
+from ..lang.tokens import Paragraph, Tokens
 from .index.segment import Part, Text, write_segment
 from .read.docs import read_docbin
 from .read.formats import check_language, paragraphs_of, split_paragraphs

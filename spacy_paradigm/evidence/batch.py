@@ -1,6 +1,6 @@
 """Pairs together with the corpus: the input of every feature and model."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
@@ -16,12 +16,14 @@ from ..terms.entries import Resolved, resolve
 from ..util.arrays import Array
 from .gaps import Gaps
 from .markers import find_markers
-from .occurrences import Occurrence, Occurrences, find_occurrences
+from .occurrences import Occurrence, Occurrences, find_occurrences, stream_occurrences
 
 # The default model looks at this many occurrences of a pair. The papers' models count all.
 SAMPLE_SIZE = 200
 
 T = TypeVar("T")
+# Gives for a block of occurrences some names, and the pair that each counts for.
+Namer = Callable[[Occurrences], tuple[Array, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Batch:
         self.pack = pack
         self.entries = entries or resolve(index, pack, [(p.x, p.y, p.pos) for p in pairs])
         self._memo: dict[Hashable, Any] = {}
+        self._exact_counts: Array | None = None
         self._parent: tuple[Batch, Array] | None = None
 
     def __len__(self) -> int:
@@ -105,9 +108,13 @@ class Batch:
     def has_vectors(self) -> Array:
         return np.einsum("ijk,ijk->ij", self.vectors, self.vectors).prod(axis=1) > 0
 
-    @cached_property
-    def all_occurrences(self) -> Occurrences:
-        return find_occurrences(self.index, self.entries)
+    def all_occurrences(self) -> Iterator[Occurrences]:
+        """Every occurrence, a bounded block at a time."""
+        counts = np.zeros(len(self), np.int64)
+        for found in stream_occurrences(self.index, self.entries):
+            counts += np.bincount(found.pair, minlength=len(self))
+            yield from found.blocks()
+        self._exact_counts = counts
 
     @cached_property
     def sample(self) -> Occurrences:
@@ -120,8 +127,9 @@ class Batch:
     @property
     def meetings(self) -> Array:
         """How often each pair meets: exact if a model has counted all, else from the sample."""
-        found = vars(self).get("all_occurrences", None)
-        return (self.sample if found is None else found).counts().round().astype(np.int64)
+        if self._exact_counts is not None:
+            return self._exact_counts
+        return self.sample.counts().round().astype(np.int64)
 
     def occurrences(self) -> list[list[Occurrence]]:
         """For each pair, the sampled sentences in which its words meet."""
@@ -131,10 +139,8 @@ class Batch:
         return found
 
     def evidence(self, *, sampled: bool = False) -> list[Evidence]:
-        occurrences = self.sample if sampled else self.all_occurrences
-        patterns = count_names(occurrences, lambda block: (block.pair, block.patterns()))
-        markers = self.marker_counts(occurrences)
-        counts = occurrences.counts().round().astype(int).tolist()
+        patterns, markers = self.count_names(_patterns, self.marker_names, sampled=sampled)
+        counts = (self.sample.counts() if sampled else self.meetings).round().astype(int).tolist()
         return [
             Evidence((x.lemma, y.lemma), pos, count, _ranked(pattern), _ranked(marker))
             for (x, y, pos), count, pattern, marker in zip(
@@ -142,12 +148,23 @@ class Batch:
             )
         ]
 
-    def marker_counts(self, occurrences: Occurrences) -> list[dict[str, int]]:
-        def names(block: Occurrences) -> tuple[Array, list[str]]:
-            rows, numbers = find_markers(self.markers, block)
-            return block.pair[rows], list(map(self.markers.names.__getitem__, numbers.tolist()))
+    def marker_names(self, block: Occurrences) -> tuple[Array, list[str]]:
+        rows, numbers = find_markers(self.markers, block)
+        return block.pair[rows], list(map(self.markers.names.__getitem__, numbers.tolist()))
 
-        return count_names(occurrences, names)
+    def count_names(self, *namers: Namer, sampled: bool = False) -> list[list[dict[str, int]]]:
+        """For each namer and each pair, how often it gives each name."""
+        tables: list[list[dict[str, int]]] = [[{} for _ in self.pairs] for _ in namers]
+        for block in self.sample.blocks() if sampled else self.all_occurrences():
+            for namer, counts in zip(namers, tables, strict=True):
+                pairs, names = namer(block)
+                for found, key in zip(map(counts.__getitem__, pairs.tolist()), names, strict=True):
+                    found[key] = found.get(key, 0) + 1
+        return tables
+
+
+def _patterns(block: Occurrences) -> tuple[Array, list[str]]:
+    return block.pair, block.patterns()
 
 
 def _names(batch: Batch) -> Array:
@@ -159,18 +176,6 @@ def _names(batch: Batch) -> Array:
 def _vectors(batch: Batch) -> Array:
     vectors = batch.pack.vectors
     return vectors.lookup(batch.names.ravel().tolist()).reshape(len(batch), 2, vectors.width)
-
-
-def count_names(
-    occurrences: Occurrences, name: Callable[[Occurrences], tuple[Array, list[str]]]
-) -> list[dict[str, int]]:
-    """Count for each pair the (pair, name) items that `name` gives for a block of occurrences."""
-    counts: list[dict[str, int]] = [{} for _ in occurrences.weights]
-    for block in occurrences.blocks():
-        pairs, names = name(block)
-        for found, key in zip(map(counts.__getitem__, pairs.tolist()), names, strict=True):
-            found[key] = found.get(key, 0) + 1
-    return counts
 
 
 def _ranked(counts: dict[str, int]) -> dict[str, int]:

@@ -1,21 +1,24 @@
 """Every place where the two words of a pair meet in a sentence."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus.index import Index
 from ..corpus.index.segment import Segment
-from ..lang.normalize import MAX_SENTENCE_TOKENS, OFFSET_BITS
+from ..lang.normalize import OFFSET_BITS
 from ..lang.tags import UPOS
-from ..terms.entries import Resolved, addresses
-from ..util.arrays import Array, offsets_of, ranges, renumber
+from ..terms.entries import Resolved
+from ..util.arrays import Array, ranges, renumber, slices_of
+from .meetings import find_meetings
 
-_IN_SENTENCE = np.uint32(MAX_SENTENCE_TOKENS - 1)
 # When sampling, the rarer word is looked at in this many times as many places as may be kept.
 PROBES_PER_SAMPLE = 100
+BLOCK_TOKENS = 1_000_000
+# The occurrences that sampling holds before it knows which to take, at about 75 bytes each.
+MAX_KEPT = 500_000
 
 
 class Token(NamedTuple):
@@ -81,17 +84,25 @@ class Occurrences:
     def __len__(self) -> int:
         return len(self.pair)
 
+    @classmethod
+    def join(cls, index: Index, weights: Array, blocks: Iterable["Occurrences"]) -> "Occurrences":
+        parts = list(blocks)
+        columns = {
+            name: np.concatenate([np.zeros(0, dtype), *(getattr(part, name) for part in parts)])
+            for name, dtype in _COLUMNS.items()
+        }
+        return cls(index, weights, **columns)
+
     def take(self, rows: Array | slice) -> "Occurrences":
         """A selection, by a mask or by ascending numbers."""
-        columns = list(vars(self).values())[2:]
-        return Occurrences(self.index, self.weights, *(column[rows] for column in columns))
+        return replace(self, **{name: getattr(self, name)[rows] for name in _COLUMNS})
 
     def swapped(self) -> "Occurrences":
         return replace(self, forward=~self.forward)
 
-    def blocks(self, size: int = 200_000) -> Iterator["Occurrences"]:
-        """Consecutive selections, so that work on very frequent pairs needs bounded memory."""
-        return (self.take(slice(start, start + size)) for start in range(0, len(self), size))
+    def blocks(self) -> Iterator["Occurrences"]:
+        """Consecutive selections with a bounded number of tokens between their words."""
+        return map(self.take, slices_of(self.end - self.first, BLOCK_TOKENS))
 
     def counts(self) -> Array:
         """How often each pair occurs: an estimate where it was sampled."""
@@ -115,9 +126,10 @@ class Occurrences:
             # All patterns are joined as one text, in which the tokens around a gap become X and Y.
             sizes, forward = (self.second - self.gap)[rows] + 2, self.forward[rows]
             used, words = renumber(segment.tokens[ranges(self.gap[rows] - 1, sizes)] >> 1)
-            ends = sizes.cumsum()
-            words[ends - sizes], words[ends - 1] = len(used) + forward, len(used) + 2 + forward
             lemmas = np.array([*segment.types.lemmas.tolist(used), "Y", "X", "X\n", "Y\n"], object)
+            opening, closing = len(used) + forward, len(used) + 2 + forward
+            ends = sizes.cumsum()
+            words[ends - sizes], words[ends - 1] = opening, closing
             patterns += (" ".join(lemmas[words].tolist()) + " ").split("\n ")[:-1]
         return patterns
 
@@ -143,70 +155,66 @@ class Occurrences:
                 yield segment, slice(start, stop)
 
 
+# The fields that have a row for each occurrence, after `index` and `weights`.
+_COLUMNS = {f.name: bool if f.name == "forward" else np.int64 for f in fields(Occurrences)[2:]}
+
+
+def stream_occurrences(
+    index: Index, pairs: Sequence[Resolved], strides: Array | None = None
+) -> Iterator[Occurrences]:
+    """All occurrences, in blocks of bounded size. `strides` is that of `find_meetings`."""
+    strides = np.ones(len(pairs), np.int64) if strides is None else strides
+    x_sizes = np.array([len(pair.x.keys) for pair in pairs], np.int64)
+    y_sizes = np.array([len(pair.y.keys) for pair in pairs], np.int64)
+    for number, (pair, x_address, y_address) in find_meetings(index, pairs, strides):
+        segment = index.segments[number]
+        sentence = (x_address >> OFFSET_BITS).astype(np.int64)
+        x_start, y_start = segment.positions(x_address), segment.positions(y_address)
+        x_end, y_end = x_start + x_sizes[pair], y_start + y_sizes[pair]
+        found = Occurrences(
+            index,
+            weights=strides.astype(float),
+            pair=pair,
+            segment=np.full_like(pair, number),
+            sentence=sentence,
+            forward=x_start < y_start,
+            sentence_start=segment.sentences[sentence].astype(np.int64),
+            first=np.minimum(x_start, y_start),
+            gap=np.minimum(x_end, y_end),
+            second=np.maximum(x_start, y_start),
+            end=np.maximum(x_end, y_end),
+            sentence_end=segment.sentences[sentence + 1].astype(np.int64),
+        )
+        # Two terms that share a token do not meet.
+        yield found.take(found.gap <= found.second)
+
+
 def find_occurrences(
     index: Index, pairs: Sequence[Resolved], limit: int | None = None
 ) -> Occurrences:
     """All occurrences, or with `limit` an evenly spaced sample of at most so many of each pair."""
-    entries = {entry.keys: entry for pair in pairs for entry in pair[:2] if entry.frequency}
-    numbers = {keys: number for number, keys in enumerate(entries)}
-    strides = np.ones(len(pairs), np.int64)
-    jobs = []
-    for place, (x, y, _) in enumerate(pairs):
-        if x.frequency and y.frequency:
-            stride = 1
-            if limit:
-                strides[place] += min(x.frequency, y.frequency) // (limit * PROBES_PER_SAMPLE)
-                stride = int(strides[place])
-            jobs.append(
-                (place, numbers[x.keys], numbers[y.keys], x.frequency > y.frequency, stride)
-            )
-    sizes = np.array([(len(x.keys), len(y.keys)) for x, y, _ in pairs], np.int64).reshape(-1, 2)
-    tables = [np.zeros((10, 0), np.int64)]
-    for number, segment in enumerate(index.segments if jobs else ()):
-        pair, x_at, y_at = _meet(addresses(segment, list(entries.values())), jobs)
-        sentence = x_at >> OFFSET_BITS
-        x_at, y_at = segment.positions(x_at), segment.positions(y_at)
-        x_end, y_end, forward = x_at + sizes[pair, 0], y_at + sizes[pair, 1], x_at < y_at
-        gap, second = np.minimum(x_end, y_end), np.maximum(x_at, y_at)
-        start, stop = segment.sentences[sentence], segment.sentences[sentence + 1]
-        places = start, np.minimum(x_at, y_at), gap, second, np.maximum(x_end, y_end), stop
-        columns = np.stack([pair, np.full_like(pair, number), sentence, forward, *places])
-        tables.append(columns[:, gap <= second])
-    table = np.concatenate(tables, axis=1)
-    weights = strides.astype(float)
-    counts = np.bincount(table[0], minlength=len(pairs))
-    if limit and (counts > limit).any():
-        rank = np.empty(table.shape[1], np.int64)
-        rank[table[0].argsort(kind="stable")] = ranges(np.zeros_like(counts), counts)
-        table = table[:, rank % -(-counts // limit)[table[0]] == 0]
-        weights *= np.maximum(counts, 1) / np.maximum(np.bincount(table[0], None, len(pairs)), 1)
-    return Occurrences(index, weights, table[0], table[1], table[2], table[3] == 1, *table[4:])
+    if not limit:
+        return Occurrences.join(index, np.ones(len(pairs)), stream_occurrences(index, pairs))
+    rarer = np.array([min(x.frequency, y.frequency) for x, y, _ in pairs], np.int64)
+    strides = 1 + rarer // (limit * PROBES_PER_SAMPLE)
+    # The spacing depends on the counts. Blocks that are too many to keep are found a second time.
+    counts, kept = np.zeros(len(pairs), np.int64), []
+    for block in stream_occurrences(index, pairs, strides):
+        counts += np.bincount(block.pair, minlength=len(pairs))
+        if counts.sum() <= MAX_KEPT:
+            kept.append(block)
+    blocks = kept if counts.sum() <= MAX_KEPT else stream_occurrences(index, pairs, strides)
+    steps = np.maximum(1, -(-counts // limit))
+    sampled = -(-counts // steps)
+    weights = strides * (np.maximum(counts, 1) / np.maximum(sampled, 1))
+    return Occurrences.join(index, weights, _thinned(blocks, steps))
 
 
-def _meet(postings: list[Array], jobs: list[tuple[int, int, int, bool, int]]) -> tuple[Array, ...]:
-    """(pair, address of x, address of y) for all two addresses in one sentence."""
-    # The loop holds only what needs a pair's own arrays; the rest is done for all pairs at once.
-    met, probes, firsts, lasts, others = [], [], [], [], []
-    for place, x, y, swap, stride in jobs:
-        rare, other = (postings[y], postings[x]) if swap else (postings[x], postings[y])
-        if not (len(rare) and len(other)):
-            continue
-        ends = rare[::stride] | _IN_SENTENCE
-        last = other.searchsorted(ends, "right")
-        hits = (other[last - 1] | _IN_SENTENCE == ends).nonzero()[0]
-        if len(hits):
-            met.append((place, swap, len(hits)))
-            probes.append(rare[::stride][hits])
-            firsts.append(other.searchsorted(ends[hits] - _IN_SENTENCE))
-            lasts.append(last[hits])
-            others.append(other)
-    if not met:
-        return (np.zeros(0, np.int64),) * 3
-    places, swaps, n_hits = np.array(met).T
-    first = np.concatenate(firsts)
-    sizes = np.concatenate(lasts) - first
-    rows, bounds = ranges(first, sizes), offsets_of(sizes)[offsets_of(n_hits)]
-    found = np.concatenate(list(map(np.take, others, np.split(rows, bounds[1:-1]))))
-    probed, totals = np.concatenate(probes).repeat(sizes), np.diff(bounds)
-    swapped = swaps.repeat(totals) == 1
-    return places.repeat(totals), np.where(swapped, found, probed), np.where(swapped, probed, found)
+def _thinned(blocks: Iterable[Occurrences], steps: Array) -> Iterator[Occurrences]:
+    """Of each pair's occurrences, every so many. Within a block, they are in order of pair."""
+    seen = np.zeros_like(steps)
+    for block in blocks:
+        counts = np.bincount(block.pair, minlength=len(steps))
+        rank = ranges(seen, counts)
+        yield block.take(rank % steps[block.pair] == 0)
+        seen += counts

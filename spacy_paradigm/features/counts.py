@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ..corpus.index.segment import Segment
 from ..errors import ParadigmError
-from ..evidence.batch import Batch, count_names
+from ..evidence.batch import Batch
 from ..evidence.occurrences import Occurrences
 from ..lang.normalize import hashes
 from ..lang.tags import UPOS
@@ -72,7 +72,7 @@ class PatternCounts:
             )
 
     def __call__(self, batch: Batch) -> Counts:
-        return batch.memo(self, lambda b: Counts.of(count_names(b.all_occurrences, self._names)))
+        return batch.memo(self, lambda b: Counts.of(*b.count_names(self._names)))
 
     def _names(self, block: Occurrences) -> tuple[Array, list[str]]:
         if self.generalisation == "none":
@@ -106,4 +106,4 @@ class MarkerCounts:
             raise ParadigmError(
                 f"There is no built-in marker list for '{batch.lang}'. Give your own as `markers`."
             )
-        return batch.memo(self, lambda b: Counts.of(b.marker_counts(b.all_occurrences)))
+        return batch.memo(self, lambda b: Counts.of(*b.count_names(b.marker_names)))

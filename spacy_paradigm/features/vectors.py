@@ -22,7 +22,19 @@ MAX_EXAMPLES = 6000
 # The outputs of the network in weights.bin, in order.
 NETWORK_LABELS = ("synonym", "antonym", "hypernym", "hyponym", "cohyponym", "unrelated")
 RIDGE = 2.0
+# The weight of two pairs having similar words. The 8 undoes the factor in `VectorKernel.kernel`.
 WORD_WEIGHT = 1.5 / 8
+# How quickly two pairs stop being alike as the squared distances within them differ.
+DISTANCE_SHARPNESS = 2.5
+# Added to a squared distance, since the direction between two equal vectors is noise.
+DISTANCE_FLOOR = 0.05
+# The weights of lying along one axis, of pointing the same way on it, and of a shared topic.
+AXIS_WEIGHT, SIGN_WEIGHT, TOPIC_WEIGHT = 2, 0.3, 0.15
+HIDDEN_SHARPNESS = 3
+# Added to a word's rank, so that the commonest few do not stand out.
+RANK_OFFSET = 100
+# The two rows that represent a pair in `VectorKernel`.
+_SUM, _DIFFERENCE = 0, 1
 
 
 def network_input(vectors: Array) -> Array:
@@ -39,7 +51,8 @@ class VectorSimilarity(MirroredGroup):
     def extract(self, batch: Batch) -> Columns:
         table = batch.pack.vectors
         rows = np.array([table.row(name) for name in batch.names.ravel()]).reshape(-1, 2)
-        ranks = np.log(np.where(rows < 0, 2 * len(table.words), rows) + 100)
+        unlisted_rank = 2 * len(table.words)
+        ranks = np.log(np.where(rows < 0, unlisted_rank, rows) + RANK_OFFSET)
         columns = {"cosine": np.einsum("ij,ij->i", batch.vectors[:, 0], batch.vectors[:, 1])}
         split = table.state.get("split", table.width)
         for name, part in (
@@ -47,6 +60,7 @@ class VectorSimilarity(MirroredGroup):
             ("second", batch.vectors[..., split:]),
         ):
             columns[f"{name} cosine"] = unit(part).prod(axis=1).sum(axis=1)
+        # One bit for each word class. Row -1, an unlisted word, has none.
         classes = np.append(table.state["classes"], np.uint8(0))[rows]
         columns["other class"] = (classes.min(axis=1) > 0) & (classes[:, 0] & classes[:, 1] == 0)
         for place, side in enumerate("XY"):
@@ -104,8 +118,8 @@ class VectorKernel(_KernelRidge):
         return np.stack([x + y, x - y], axis=1)
 
     def kernel(self, pairs: Array, others: Array) -> Array:
-        sums, differences = (pairs[:, side] @ others[:, side].T for side in (0, 1))
-        crossed = [pairs[:, side] @ others[:, 1 - side].T for side in (0, 1)]
+        sums, differences = _products(pairs, others)
+        crossed = _products(pairs, others[:, ::-1])
         # This is (x.x')(y.y') + (x.y')(y.x'), times eight.
         words = sums**2 + differences**2 - crossed[0] ** 2 - crossed[1] ** 2
         return _alike_directions(pairs, others, sums, differences) + WORD_WEIGHT * words
@@ -122,17 +136,35 @@ class VectorKernel(_KernelRidge):
 
     def predict(self, pairs: Array) -> Array:
         others, forms = self.state["examples"], self.state["forms"]
-        sums, differences = (pairs[:, side] @ others[:, side].T for side in (0, 1))
-        words = [((pairs[:, side] @ forms) * pairs[:, side]).sum(axis=2).T for side in (0, 1)]
-        directions = _alike_directions(pairs, others, sums, differences)
-        return directions @ self.state["weights"] + words[0] - words[1]
+        directions = _alike_directions(pairs, others, *_products(pairs, others))
+        of_sums = _quadratic(forms, pairs[:, _SUM])
+        of_differences = _quadratic(forms, pairs[:, _DIFFERENCE])
+        return directions @ self.state["weights"] + of_sums - of_differences
+
+
+def _products(pairs: Array, others: Array) -> tuple[Array, Array]:
+    """The dot products of the sums, and those of the differences. Each: (pairs, others)."""
+    return pairs[:, _SUM] @ others[:, _SUM].T, pairs[:, _DIFFERENCE] @ others[:, _DIFFERENCE].T
+
+
+def _quadratic(forms: Array, vectors: Array) -> Array:
+    """forms: (labels, width, width). vectors: (pairs, width). Returns (pairs, labels)."""
+    return ((vectors @ forms) * vectors).sum(axis=2).T
+
+
+def _squared_distances(pairs: Array) -> Array:
+    return np.einsum("ij,ij->i", pairs[:, _DIFFERENCE], pairs[:, _DIFFERENCE])
 
 
 def _alike_directions(pairs: Array, others: Array, sums: Array, differences: Array) -> Array:
-    apart = [np.einsum("ij,ij->i", both[:, 1], both[:, 1]) for both in (pairs, others)]
-    aligned = differences * (apart[0][:, None] + 0.05) ** -0.5 * (apart[1] + 0.05) ** -0.5
-    equally_close = np.exp(-2.5 * np.square(apart[0][:, None] - apart[1]))
-    return equally_close * (1 + aligned * (2 * aligned + 0.3) + 0.15 * (sums + differences))
+    """(pairs, others): high where two pairs' words are equally far apart, along the same axis."""
+    apart, others_apart = _squared_distances(pairs)[:, None], _squared_distances(others)
+    equally_close = np.exp(-DISTANCE_SHARPNESS * np.square(apart - others_apart))
+    cosine = (
+        differences * (apart + DISTANCE_FLOOR) ** -0.5 * (others_apart + DISTANCE_FLOOR) ** -0.5
+    )
+    aligned = cosine * (AXIS_WEIGHT * cosine + SIGN_WEIGHT)
+    return equally_close * (1 + aligned + TOPIC_WEIGHT * (sums + differences))
 
 
 def _blocks(rows: Array, size: int = 128) -> list[Array]:
@@ -171,7 +203,7 @@ class LexiconKernel(_KernelRidge):
         return unit(batch.memo("hidden", _hidden))
 
     def kernel(self, pairs: Array, others: Array) -> Array:
-        return np.exp(3 * (pairs @ others.T - 1))
+        return np.exp(HIDDEN_SHARPNESS * (pairs @ others.T - 1))
 
     def extract(self, batch: Batch) -> Columns:
         return super().extract(batch) if self.state["examples"].shape[1] else {}

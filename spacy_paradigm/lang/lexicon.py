@@ -1,7 +1,7 @@
 """A lexicon as weighted graphs over words and concepts (sets of synonyms)."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,12 @@ GRAPHS = {
 _MUTUAL = ("antonyms", "associated", "similar", "opposites")
 MAX_EDGES = 24
 MIN_WEIGHT = 0.04
+# An edge's weight is stored in one byte.
+_CERTAIN = 255
+# For sorting, a path is one integer. Its loss is 1 less its weight, in fixed point.
+_NODE_BITS, _LOSS_BITS = 24, 10
+_START_SHIFT = _NODE_BITS + _LOSS_BITS
+_MAX_NODE, _MAX_LOSS = (1 << _NODE_BITS) - 1, (1 << _LOSS_BITS) - 1
 
 
 class Reach(NamedTuple):
@@ -34,13 +40,20 @@ class Reach(NamedTuple):
         """Each node once, by its best path, and at most `limit` nodes for a starting word."""
         if len(self.start) < 2:
             return self
-        # Start, node and weight share one integer, so that plain sorting does the work.
-        loss = np.rint((1 - self.weight) * 1023).astype(np.int64)
-        keys = np.sort(self.start << 34 | self.node << 10 | loss)
-        keys = keys[np.append(True, keys[1:] >> 10 != keys[:-1] >> 10)]
-        keys = np.sort(keys >> 34 << 34 | (keys & 1023) << 24 | keys >> 10 & 0xFFFFFF)
-        keys = np.append(keys[:limit], keys[limit:][keys[limit:] >> 34 != keys[:-limit] >> 34])
-        return Reach(keys >> 34, keys & 0xFFFFFF, 1 - (keys >> 24 & 1023) / 1023)
+        # Start, node and loss share one integer, so that plain sorting does the work.
+        loss = np.rint((1 - self.weight) * _MAX_LOSS).astype(np.int64)
+        by_node = np.sort(self.start << _START_SHIFT | self.node << _LOSS_BITS | loss)
+        paths = by_node >> _LOSS_BITS
+        best = by_node[np.append(True, paths[1:] != paths[:-1])]
+        start, node, loss = best >> _START_SHIFT, best >> _LOSS_BITS & _MAX_NODE, best & _MAX_LOSS
+
+        by_loss = np.sort(start << _START_SHIFT | loss << _NODE_BITS | node)
+        # The starts are sorted as before. A row is within the limit if its word has fewer above it.
+        within = np.ones(len(start), bool)
+        within[limit:] = start[limit:] != start[:-limit]
+        kept = by_loss[within]
+        loss = kept >> _NODE_BITS & _MAX_LOSS
+        return Reach(start[within], kept & _MAX_NODE, 1 - loss / _MAX_LOSS)
 
 
 class Lexicon:
@@ -71,7 +84,7 @@ class Lexicon:
         edges = self.state[graph]
         sizes = edges["sizes"][reach.node]
         rows = ranges(self._offsets[graph][reach.node], sizes)
-        weight = reach.weight.repeat(sizes) * edges["weights"][rows] / 255
+        weight = reach.weight.repeat(sizes) * edges["weights"][rows] / _CERTAIN
         strong = weight >= weakest
         nodes = edges["targets"][rows[strong]].astype(np.int64)
         return Reach(reach.start.repeat(sizes)[strong], nodes, weight[strong]).strongest(limit)
@@ -92,7 +105,8 @@ class LexiconBuilder:
         self.link(graph, self._word(x), self._word(y), weight)
 
     def link(self, graph: str, source: Hashable, target: Hashable, weight: float = 1.0) -> None:
-        for a, b in [(source, target), (target, source)][: 1 + (graph in _MUTUAL)]:
+        reverse = [(target, source)] if graph in _MUTUAL else []
+        for a, b in [(source, target), *reverse]:
             edges = self.edges[graph][a]
             edges[b] = max(weight, edges.get(b, 0))
 
@@ -101,26 +115,35 @@ class LexiconBuilder:
         words = sorted(self.spellings.keys() - {word.lower() for word in without})
         keys = word_keys(words)
         words = [words[row] for row in keys.argsort()]
-        nodes: dict[str, dict[Hashable, int]] = {"word": {w: n for n, w in enumerate(words)}}
-        concepts = [
-            c for name, kind in GRAPHS.items() if kind == "concept" for c in self.edges[name]
-        ]
-        concepts += [c for targets in self.edges["parents"].values() for c in targets]
-        nodes["concept"] = {concept: n for n, concept in enumerate(dict.fromkeys(concepts))}
+        nodes = {"word": _numbered(words), "concept": _numbered(self._concepts())}
         state: State = {"origins": sorted(self.origins), "keys": np.sort(keys)}
         state["words"] = Strings.of(self.spellings[word] for word in words).data
-        for name, kind in GRAPHS.items():
-            targets = nodes[{"concepts": "concept", "members": "word"}.get(name, kind)]
-            rows = [
-                sorted((-w, targets[t]) for t, w in edges.items() if t in targets)[:MAX_EDGES]
-                for edges in (self.edges[name].get(source, {}) for source in nodes[kind])
-            ]
-            state[name] = {
-                "sizes": np.array([len(row) for row in rows], np.uint8),
-                "targets": np.array([target for row in rows for _, target in row], np.uint32),
-                "weights": np.array([round(-255 * w) for row in rows for w, _ in row], np.uint8),
-            }
+        for name, source_kind in GRAPHS.items():
+            target_kind = {"concepts": "concept", "members": "word"}.get(name, source_kind)
+            state[name] = self._graph(name, nodes[source_kind], nodes[target_kind])
         return Lexicon(state)
+
+    def _concepts(self) -> Iterator[Hashable]:
+        for name, source_kind in GRAPHS.items():
+            if source_kind == "concept":
+                yield from self.edges[name]
+        for parents in self.edges["parents"].values():
+            yield from parents
+
+    def _graph(self, name: str, sources: Iterable[Hashable], targets: dict[Hashable, int]) -> State:
+        """Each source's strongest edges, end to end. sizes: (sources,). The others: (edges,)."""
+        sizes, kept = [], []
+        for source in sources:
+            listed = self.edges[name].get(source, {}).items()
+            edges = [(targets[target], weight) for target, weight in listed if target in targets]
+            strongest = sorted(edges, key=lambda edge: (-edge[1], edge[0]))[:MAX_EDGES]
+            sizes.append(len(strongest))
+            kept += strongest
+        return {
+            "sizes": np.array(sizes, np.uint8),
+            "targets": np.array([target for target, _ in kept], np.uint32),
+            "weights": np.array([round(_CERTAIN * weight) for _, weight in kept], np.uint8),
+        }
 
     def _word(self, word: str) -> str:
         key = word.lower()
@@ -131,3 +154,7 @@ class LexiconBuilder:
     def own_concept(self, word: str) -> Hashable:
         self.add_sense(word, concept := ("word", word.lower()))
         return concept
+
+
+def _numbered(nodes: Iterable[Hashable]) -> dict[Hashable, int]:
+    return {node: number for number, node in enumerate(dict.fromkeys(nodes))}

@@ -16,6 +16,7 @@ from .lexicon import Lexicon, LexiconBuilder
 from .markers import Markers
 from .normalize import clean_word
 from .parts import PackFile, Part
+from .rules import rules_for
 from .vectors import Vectors
 from .wordtable import WordTable
 
@@ -99,11 +100,7 @@ class Pack:
     def spelling(self, text: str, lemma: str, pos: str | None) -> str:
         """The dictionary form under which the vectors know a word, if they know one."""
         vectors = self.vectors
-        cased = text
-        if self.lang == "de" and pos and not text.isupper():
-            cased = text[0].upper() + text[1:] if pos == "NOUN" else text.lower()
-        elif self.lang != "de" and not (text.isupper() and text in vectors.rows):
-            cased = text.lower()
+        cased = rules_for(self.lang).cased(text, pos, vectors.rows)
         # Dachs is a badger, even where the corpus has it only as a form of Dach.
         if cased in vectors.rows and cased in self.lexicon:
             return cased

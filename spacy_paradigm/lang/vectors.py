@@ -7,12 +7,13 @@ import numpy as np
 
 from ..util.arrays import Array, Strings, decode_lines, owners
 from ..util.storage import State
+from .rules.german import split_compound
 
 # The 16 levels with the least squared error for a standard normal variable (Max 1960).
 _HALF = np.array([0.128, 0.388, 0.657, 0.942, 1.256, 1.618, 2.069, 2.733], np.float32)
 LEVELS = np.concatenate([-_HALF[::-1], _HALF])
 _BYTES = np.stack([LEVELS[np.arange(256) >> 4], LEVELS[np.arange(256) & 15]], axis=1)
-MIN_COMPOUND_PART = 4
+MIN_STEM = 4
 # Nearest neighbours are sought among this many of the most frequent words.
 COMMON_WORDS = 40_000
 
@@ -110,30 +111,12 @@ class Vectors:
         for suffix in affixes.get("suffixes", ()):
             if word.endswith(suffix):
                 stems += [word[: -len(suffix)] + ending for ending in affixes["endings"]]
-        rows = [self.row(stem) for stem in stems if len(stem) >= MIN_COMPOUND_PART]
+        rows = [self.row(stem) for stem in stems if len(stem) >= MIN_STEM]
         return sorted(row for row in rows if row >= 0)[:1]
 
     def _compound(self, word: str) -> list[int]:
-        if not self.state.get("compounds"):
-            return []
-        for cut in range(MIN_COMPOUND_PART - 1, min(30, len(word) - MIN_COMPOUND_PART + 2)):
-            first, last = word[:cut], word[cut:].capitalize() if word[0].isupper() else word[cut:]
-            head = self.row(last)
-            if head >= 0:
-                stems = (
-                    first,
-                    first.removesuffix("s"),
-                    first.removesuffix("n"),
-                    first + "en",
-                    first + "e",
-                )
-                modifier = min((row for row in map(self.row, stems) if row >= 0), default=-1)
-                # Many strings of three letters are rare words, so such a part must be a common one.
-                limits = [
-                    3000 if len(part) < MIN_COMPOUND_PART else len(self.words)
-                    for part in (first, last)
-                ]
-                if 0 <= modifier < limits[0] and head < limits[1]:
-                    # The head carries more of a German compound's meaning.
-                    return [modifier, head, head]
+        if self.state.get("compounds") and (found := split_compound(word, self.row)):
+            modifier, head = found
+            # The head carries more of a compound's meaning.
+            return [modifier, head, head]
         return []

@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 
 from ..corpus.read.docs import read_docs
 from ..lang.normalize import CLASSES
+from ..lang.rules import finish
 from ..lang.tags import WORD_CLASS
-from ..lang.tokens import finish
 from ..models.classifier import Classifier
 from ..pairs.pair import Pair
 from ..util.arrays import offsets_of

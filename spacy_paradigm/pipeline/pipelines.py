@@ -18,16 +18,29 @@ _INHERITED = ("lang", "spacy_version", "spacy_git_version", "sources", "license"
 
 
 def read_config(path: Path | None) -> dict[str, Any]:
-    """The component's settings in a config file."""
+    """The component's settings in a config file, or in the shipped config of that name."""
     if path is None:
         return {}
     if not path.is_file():
-        raise ParadigmError(f"The config {path} does not exist.")
+        shipped = _shipped_configs()
+        name = str(path).removesuffix(".cfg")
+        if name not in shipped:
+            raise ParadigmError(
+                f"The config {path} does not exist. Name a file, or one of {', '.join(shipped)}."
+            )
+        path = shipped[name]
     components = spacy.util.load_config(path, interpolate=True).get("components", {})
     for block in components.values():
         if block.get("factory") == EXTENSION:
             return {key: value for key, value in block.items() if key != "factory"}
     raise ParadigmError(f"{path} has no component with the factory '{EXTENSION}'.")
+
+
+def _shipped_configs() -> dict[str, Path]:
+    """A wheel has them in the package, and a checkout beside it."""
+    package = Path(__file__).parent.parent
+    folder = package / "configs" if (package / "configs").is_dir() else package.parent / "configs"
+    return {path.stem: path for path in sorted(folder.glob("*.cfg"))}
 
 
 def new_pipeline(

@@ -101,3 +101,10 @@ class Strings:
 
 def decode_lines(data: Array) -> list[str]:
     return data.tobytes().decode().split("\n")[:-1]
+
+
+def slices_of(sizes: Array, budget: int) -> list[slice]:
+    """Cut rows into runs whose sizes add up to at most the budget and one more row."""
+    run = offsets_of(sizes)[:-1] // budget
+    bounds = [*np.flatnonzero(np.diff(run, prepend=-1)).tolist(), len(sizes)]
+    return list(map(slice, bounds, bounds[1:]))

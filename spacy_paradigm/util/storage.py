@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import srsly
 import xxhash
 
 from ..errors import ParadigmError
@@ -101,6 +102,11 @@ def read_state(path: Path) -> State:
 
 def write_state(path: Path, state: State) -> None:
     write_whole(path, serialize(state))
+
+
+def write_json(path: Path, value: Any) -> None:
+    # Only with sorted keys does srsly write exact floats, and file names that are not UTF-8.
+    write_whole(path, [srsly.json_dumps(value, indent=1, sort_keys=True).encode()])
 
 
 def write_whole(path: Path, pieces: Iterable[Buffer]) -> None:

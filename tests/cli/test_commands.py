@@ -78,6 +78,8 @@ def test_train_replaces_only_its_own_files_and_can_leave_out_the_corpus(
         ("classify pairs.tsv --lang de --index index", "holds text in 'en'"),
         ("train pairs.tsv --index index --output index", "not written by train"),
         ("train pairs.tsv --index index --output new --config corpus.txt", "Error"),
+        ("train pairs.tsv --index index --output new --config pattern", "one of combined, default"),
+        ("train pairs.tsv --lang en --output new --with-index", "needs --index"),
         ("evaluate pairs.tsv --lang en --output corpus.txt", "not written by evaluate"),
         ("evaluate pairs.tsv --index index --folds 1", "folds"),
         ("index corpus.txt --lang en --output new --workers 0", "at least 1"),

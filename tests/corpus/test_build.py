@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -194,3 +195,37 @@ def test_foreign_folders_and_other_schemes_are_refused(tmp_path):
 def test_a_token_takes_at_most_ten_bytes(tmp_path, big):
     index = Index.open(tmp_path / "expected")
     assert index.n_bytes / index.n_tokens <= 10
+
+
+def damage_arrays(path):
+    data = path.read_bytes()
+    path.write_bytes(data[:-200] + bytes(byte ^ 1 for byte in data[-200:]))
+
+
+@pytest.mark.parametrize("damage", [damage_arrays, Path.unlink, lambda path: path.write_text("x")])
+def test_indexing_again_repairs_a_damaged_segment(tmp_path, monkeypatch, damage):
+    monkeypatch.setattr(writer, "SEGMENT_TOKENS", 8000)
+    folder, other = tmp_path / "index", tmp_path / "other.txt"
+    big = write_text(tmp_path / "big.txt", 4000)
+    other.write_text("A dog is an animal.")
+    settings = {"pack": installed_pack("en"), "fast": True, "workers": 1}
+    index_files([big, other], folder, **settings)
+    expected, segments = sentences_of(folder), Index.open(folder).segments
+    assert len(segments) > 2
+    damage(segments[1].path)
+    with pytest.raises(ParadigmError, match=f"also name the files .*{big.name}"):
+        index_files([other], folder, **settings)
+    with pytest.warns(UserWarning, match="Rebuilding 1 damaged"):
+        index_files([big, other], folder, **settings)
+    assert sentences_of(folder) == expected
+
+
+def test_a_file_name_need_not_be_utf8(tmp_path):
+    path = tmp_path / "caf\udce9.txt"
+    try:
+        path.write_text("A dog.")
+    except (OSError, UnicodeError):
+        pytest.skip("this file system has no such names")
+    for unchanged in 0, 1:
+        summary = index_files([path], tmp_path / "index", pack=installed_pack("en"), fast=True)
+        assert summary.unchanged == unchanged

@@ -5,6 +5,8 @@ import spacy
 from spacy_paradigm.errors import ParadigmError
 from spacy_paradigm.features import encoder
 from spacy_paradigm.features.catalog import GROUPS
+from spacy_paradigm.features.group import FeatureGroup
+from spacy_paradigm.models.stacked import Stacked
 from spacy_paradigm.pairs.pair import INVERSE, Pair
 from spacy_paradigm.pipeline.pipelines import read_config
 from spacy_paradigm.pipeline.registry import make_model
@@ -180,3 +182,12 @@ def test_a_fine_tuned_encoder_is_saved_whole(tmp_path):
         "hot", "cold"
     )
     assert "encoder" in first.explain("hot", "cold").prediction.sources
+
+
+def test_a_users_column_names_are_never_rewritten():
+    class Length(FeatureGroup):
+        def extract(self, batch):
+            return {"MAX & X-ray": [len(pair.x) for pair in batch.pairs]}
+
+    model, batch = Stacked({"own": Length()}), blank_component().classifier.batch([Pair("a", "bb")])
+    assert model.extract_swapped(batch, model.extract(batch)) == {"own": {"MAX & X-ray": [2]}}

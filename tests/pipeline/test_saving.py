@@ -9,7 +9,7 @@ import srsly
 
 from spacy_paradigm.errors import ParadigmError, ParadigmWarning
 from spacy_paradigm.pipeline import output
-from tests.helpers import CONFIGS, SECRET, blank_component, labelled_corpus, snapshot
+from tests.helpers import SECRET, blank_component, labelled_corpus, snapshot
 
 TEXT, PAIRS = labelled_corpus()
 SOUP = "The soup was hot, not cold."
@@ -30,7 +30,7 @@ def train(paradigm, workspace, tmp_path):
 
     def run(*options, code=0):
         paths = "--index", index, "--output", index.parent / "pipeline"
-        config = "--config", CONFIGS / "patterns.cfg"
+        config = "--config", "patterns"
         return paradigm("train", workspace / "pairs.tsv", *paths, *config, *options, code=code)
 
     return run

@@ -1,17 +1,22 @@
+import shlex
 import shutil
 import subprocess
 import sys
 
+import pytest
 import spacy
+from weasel.util import load_project_config
 
-from tests.helpers import ROOT
+from scripts.inputs import Inputs, unquoted
+from scripts.resources import __main__ as rebuild
+from tests.helpers import ROOT, snapshot
 
 
 def test_all_runs_on_a_users_files_and_then_skips(tmp_path, workspace):
     for name in "scripts", "configs":
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "project.yml", tmp_path)
-    corpus = shutil.copy(workspace / "corpus.txt", tmp_path / "my corpus.txt")
+    corpus = shutil.copy(workspace / "corpus.txt", tmp_path / "Ann's corpus.txt")
     command = [
         sys.executable,
         "-m",
@@ -36,3 +41,38 @@ def test_all_runs_on_a_users_files_and_then_skips(tmp_path, workspace):
     assert "tagged by fast" in second and "no_lexicon" in second
     relations = spacy.load(tmp_path / "training" / "en").get_pipe("paradigm_relations")
     assert relations.classify("hot", "cold").label == "antonym"
+
+
+@pytest.mark.parametrize(
+    ("posix", "path"),
+    [
+        (True, "/home/o'neil/my text"),
+        (False, "C:/Users/O'Neil/new text"),
+        (False, "text"),
+    ],
+)
+def test_paths_reach_the_steps_as_weasel_splits_them(posix, path):
+    config = load_project_config(ROOT, overrides={"vars.corpus": path, "vars.senses": path})
+    scripts = {command["name"]: command["script"][0] for command in config["commands"]}
+    fetch, experiment = (shlex.split(scripts[n], posix=posix) for n in ("fetch", "experiment"))
+    assert list(map(unquoted, fetch[3:6])) == ["en,de", path, "default"]
+    assert list(map(unquoted, experiment[3:])) == [path]
+
+
+def test_a_failed_rebuild_leaves_the_old_pack(tmp_path, monkeypatch):
+    def fail(*_, **__):
+        raise OSError("no corpus")
+
+    (tmp_path / "en").mkdir()
+    (tmp_path / "en" / "lexicon.bin").write_text("old")
+    monkeypatch.setattr(rebuild, "DATA", tmp_path)
+    monkeypatch.setattr(
+        rebuild, "read_inputs", lambda: [Inputs("en", "", "", None, 0, False, [], "")]
+    )
+    monkeypatch.setattr(
+        rebuild.lexicon, "main", lambda _, folder: (folder / "lexicon.bin").write_text("new")
+    )
+    monkeypatch.setattr(rebuild.words, "main", fail)
+    with pytest.raises(OSError, match="no corpus"):
+        rebuild.main()
+    assert list(snapshot(tmp_path).values()) == [b"old"]

@@ -7,7 +7,7 @@ import srsly
 
 from ...errors import ParadigmError
 from ...util.scratch import PARTIAL
-from ...util.storage import FORMAT, check_format, damaged, write_whole
+from ...util.storage import FORMAT, check_format, damaged, write_json
 from .scheme import Scheme, format_1_versions
 from .segment import SUFFIX
 
@@ -57,7 +57,7 @@ class Manifest:
 
     def write(self, folder: Path) -> None:
         fields = {"format": FORMAT, **asdict(self)}
-        write_whole(folder / NAME, [srsly.json_dumps(fields, indent=1).encode()])
+        write_json(folder / NAME, fields)
 
     def sweep(self, folder: Path) -> None:
         """Delete the segments that are no longer listed, and what interrupted writes left."""

@@ -25,10 +25,36 @@ def merge_segments(folder: Path, wanted: list[tuple[str, list[bool]]]) -> str:
     return write_segment([Segment(folder / n).text().only(keep) for n, keep in wanted], folder)
 
 
+def _is_whole(path: Path) -> bool:
+    try:
+        Segment(path)
+    except ParadigmError:
+        return False
+    return True
+
+
 class IndexWriter:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
         self._opened: dict[str, Segment] = {}
+        # Damaged segments stay listed until the commit, so that a killed repair is begun again.
+        self.damaged: list[str] = []
+
+    @property
+    def published(self) -> list[str]:
+        return [name for name in self.manifest.segments if name not in self.damaged]
+
+    def check_segments(self) -> set[tuple[str, str]]:
+        """Set the damaged segments aside. Returns the (source, hash) of the text they may hold."""
+        manifest = self.manifest
+        manifest.pending = [name for name in manifest.pending if _is_whole(self.folder / name)]
+        self.damaged = [name for name in manifest.segments if not _is_whole(self.folder / name)]
+        try:
+            return {(part.source, part.digest) for part in self.parts(self.damaged)}
+        except ParadigmError:
+            return set(manifest.files.items())
+        finally:
+            self._opened.clear()
 
     def segment(self, name: str) -> Segment:
         if name not in self._opened:
@@ -44,7 +70,7 @@ class IndexWriter:
             self.manifest.pending.remove(old)
         self.manifest.pending.append(name)
         self.manifest.write(self.folder)
-        for old in set(replaces) - {*self.manifest.pending, *self.manifest.segments}:
+        for old in set(replaces) - {*self.manifest.pending, *self.published}:
             self._opened.pop(old, None)
             (self.folder / old).unlink()
 
@@ -64,8 +90,8 @@ class IndexWriter:
         """Publish the pending segments, drop unwanted parts and merge what is small."""
         manifest = self.manifest
         masks = {n: list(map(keep_new, self.segment(n).parts)) for n in manifest.pending}
-        masks |= {n: list(map(keep_old, self.segment(n).parts)) for n in manifest.segments}
-        names = [name for name in manifest.segments + manifest.pending if any(masks[name])]
+        masks |= {n: list(map(keep_old, self.segment(n).parts)) for n in self.published}
+        names = [name for name in self.published + manifest.pending if any(masks[name])]
         results = [
             executor.submit(merge_segments, self.folder, [(name, masks[name]) for name in group])
             if len(group) > 1 or not all(masks[group[0]])
@@ -73,7 +99,7 @@ class IndexWriter:
             for group in self._groups(names)
         ]
         manifest.segments = [r if isinstance(r, str) else r.result() for r in results]
-        manifest.pending, manifest.files = [], files
+        manifest.pending, manifest.files, self.damaged = [], files, []
         manifest.write(self.folder)
         self._opened.clear()
         manifest.sweep(self.folder)

@@ -14,7 +14,7 @@ from spacy.vocab import Vocab
 from ...errors import ParadigmError
 from ...lang.normalize import MAX_WORD_CHARS, clean_word
 from ...lang.pack import Pack
-from ...lang.tags import pos_code
+from ...lang.rules import pos_code
 from ...lang.tokens import Tokens
 from ...lang.wordtable import repair_lemmas
 from ...util.arrays import Array, mix, offsets_of

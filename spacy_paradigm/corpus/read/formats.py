@@ -9,6 +9,7 @@ from spacy.util import get_lang_class
 
 from ...errors import ParadigmError
 from ...lang.normalize import clean
+from ...lang.rules import RULES
 from ...lang.tokens import Paragraph
 from .pretagged import tag_column
 
@@ -18,7 +19,7 @@ FORMATS = ("lines", "wrapped", "jsonl", "wiki", "leipzig", *TAGGED_FORMATS)
 MAX_DOC_CHARS = 10_000
 
 _FINISHED = re.compile(r"[.!?…][\"'”“’»«)\]]*(\s|$)")
-_OPEN_ENDS = (",", " and", " or", " the", " und", " oder", " der", " die", " das")
+_OPEN_ENDS = (",", *(f" {word}" for rules in RULES.values() for word in rules.open_words))
 _CONLLU = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}$")
 _LEIPZIG = re.compile(r"\d+ *(\t[^\t]*)?$")
 _MARKUP = re.compile(r"<(\?xml|!DOCTYPE|!--|[A-Za-z][\w:.-]*[\s>].*</)", re.DOTALL | re.IGNORECASE)
@@ -109,6 +110,7 @@ def last_break(text: str) -> int:
 
 def _json_text(line: str, where: str, field: str) -> str:
     try:
+        # Not srsly, which refuses a record that has NaN or a long number in any field.
         record = json.loads(line.lstrip("\ufeff"))
     except (json.JSONDecodeError, RecursionError) as error:
         raise ParadigmError(

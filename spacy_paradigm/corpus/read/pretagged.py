@@ -7,7 +7,8 @@ import numpy as np
 
 from ...errors import ParadigmError
 from ...lang.normalize import MAX_WORD_CHARS, clean_word
-from ...lang.tags import CODES, FINITE, PARTICLE, from_treebank, pos_code
+from ...lang.rules import from_treebank, pos_code, rules_for
+from ...lang.tags import CODES, FINITE, PARTICLE
 from ...lang.tokens import Tokens
 
 _NO_LEMMA = {"", "_", "--", "<unknown>", "(unknown)", "@card@", "@ord@", "(number)", "(blank)"}
@@ -36,7 +37,7 @@ def read_conllu(text: str, first_line: int, name: str, lang: str) -> Tokens:
     ids: list[int] = []
     firsts: list[int] = []
     first_lines, glued, heads = [], [], {}
-    german = lang == "de"
+    joins_particles = rules_for(lang).joins_particles
     for number, line in enumerate(text.split("\n"), first_line):
         try:
             place, form, lemma, upos, tag, feats, head, dep, _, misc = line.split("\t")
@@ -51,13 +52,13 @@ def read_conllu(text: str, first_line: int, name: str, lang: str) -> Tokens:
         if place == "1" or not firsts:
             firsts.append(len(ids))
             first_lines.append(number)
-        key = form, lemma, upos, tag, german and "VerbForm=Fin" in feats
+        key = form, lemma, upos, tag, joins_particles and "VerbForm=Fin" in feats
         if key not in types:
             finite = key[4] and upos == "VERB"
             types[key] = _add(tokens, form, lemma, FINITE if finite else pos_code(upos, tag, lang))
         if misc != "_" and "SpaceAfter=No" in misc:
             glued.append(len(ids))
-        if german and dep == "compound:prt" and head.isdigit():
+        if joins_particles and dep == "compound:prt" and head.isdigit():
             heads[len(ids)] = int(head) - int(place)
             ids.append(_add(tokens, form, lemma, PARTICLE))
         else:
