@@ -24,8 +24,6 @@ Code = Annotated[Path | None, typer.Option(help="A Python file that registers yo
 Encoding = Annotated[str, typer.Option(help="The encoding of the input files")]
 Pos = Annotated[str | None, typer.Option(help="NOUN, VERB or ADJ")]
 
-COLUMNS = ["x", "y", "label", "score", "pos", "x_lemma", "y_lemma", "count", "sources"]
-
 
 def note(message: object) -> None:
     """One line on standard error, free of terminal control characters."""
@@ -87,12 +85,7 @@ def open_source(
     return load_relations(pipeline, lang, index)
 
 
-def prediction_row(p: "Prediction") -> list[object]:
-    label, score = p.label or "unknown", f"{p.score:.4f}"
-    return [p.x, p.y, label, score, p.pos or "", *p.lemmas, p.count, ",".join(p.sources)]
-
-
 def print_predictions(predictions: Iterable["Prediction"]) -> None:
-    from ..pairs.files import write_table
+    from ..pairs.files import PREDICTION_COLUMNS, prediction_row, write_table
 
-    write_table(sys.stdout, COLUMNS, map(prediction_row, predictions))
+    write_table(sys.stdout, PREDICTION_COLUMNS, map(prediction_row, predictions))

@@ -11,9 +11,19 @@ from ..errors import ParadigmError
 from ..lang.normalize import clean_word
 from ..util.files import read_text
 from .columns import find_columns
-from .pair import Pair, check_labels, is_label, read_class, read_label, read_term
+from .pair import (
+    UNKNOWN,
+    Pair,
+    Prediction,
+    check_labels,
+    is_label,
+    read_class,
+    read_label,
+    read_term,
+)
 from .rows import WORKBOOKS, read_rows
 
+PREDICTION_COLUMNS = ["x", "y", "label", "score", "pos", "x_lemma", "y_lemma", "count", "sources"]
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
@@ -85,6 +95,11 @@ def read_terms(path: Path, encoding: str = "utf-8") -> list[str]:
         rows = [line.split("\t") for line in read_text(path, encoding).split("\n")]
     rows = [[_unescape(clean_word(cell)) for cell in cells] for cells in rows]
     return [next(filter(None, cells)) for cells in rows if any(cells) and not _is_comment(cells)]
+
+
+def prediction_row(p: Prediction) -> list[object]:
+    label, score = p.label or UNKNOWN, f"{p.score:.4f}"
+    return [p.x, p.y, label, score, p.pos or "", *p.lemmas, p.count, ",".join(p.sources)]
 
 
 def write_table(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
