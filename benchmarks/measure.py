@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from spacy_paradigm.corpus.read.sources import list_files
+from spacy_paradigm.corpus.read.folders import list_files
 from spacy_paradigm.util.files import read_text
 
 

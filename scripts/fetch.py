@@ -5,8 +5,9 @@ from pathlib import Path
 import xxhash
 
 from spacy_paradigm.corpus.index.manifest import NAME
+from spacy_paradigm.corpus.read.folders import list_files
 from spacy_paradigm.corpus.read.formats import TAGGED_FORMATS
-from spacy_paradigm.corpus.read.sources import ReadOptions, list_files, open_source
+from spacy_paradigm.corpus.read.sources import ReadOptions, open_source
 from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
 from spacy_paradigm.errors import ParadigmError
 from spacy_paradigm.util.installed import is_installed

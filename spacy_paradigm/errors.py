@@ -7,13 +7,17 @@ class ParadigmError(ValueError):
     """A fault in the input or the set-up, with a message that says what to do."""
 
 
-def require(module: str, extra: str) -> ModuleType:
+class ForeignText(ParadigmError):
+    """The text is in another language than the one given."""
+
+
+def require(module: str, extra: str, user: str = "This") -> ModuleType:
     """Import a module that only an extra installs."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
         raise ParadigmError(
-            f"This needs '{module}', which the '{extra}' extra installs. "
+            f"{user} needs '{module}', which the '{extra}' extra installs. "
             f'In the checkout, run: pip install ".[{extra}]"'
         ) from error
 

@@ -8,7 +8,8 @@ import numpy as np
 import typer
 from spacy.lookups import load_lookups
 
-from spacy_paradigm.corpus.read.sources import ReadOptions, list_files, open_source, read_pieces
+from spacy_paradigm.corpus.read.folders import list_files
+from spacy_paradigm.corpus.read.sources import ReadOptions, open_source, read_pieces
 from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
 from spacy_paradigm.corpus.workers import Tagger, read_tokens
 from spacy_paradigm.lang.lexicon import Lexicon

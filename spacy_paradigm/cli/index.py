@@ -1,9 +1,13 @@
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from .common import Encoding, note
+
+# How many of the files that could not be read are named.
+NAMED_FILES = 20
 
 
 def main(
@@ -16,10 +20,14 @@ def main(
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler")] = None,
     format: Annotated[
         str | None,
-        typer.Option(help="lines, wrapped, jsonl, wiki, leipzig, conllu, vertical or docbin"),
+        typer.Option(
+            help="lines, wrapped, html, markdown, rst, pdf, docx, csv, xlsx, jsonl, wiki, leipzig, "
+            "conllu, vertical or docbin"
+        ),
     ] = None,
-    text_field: Annotated[str, typer.Option(help="The field of JSON Lines to read")] = "text",
+    text_field: Annotated[str, typer.Option(help="The field or column to read")] = "text",
     encoding: Encoding = "utf-8",
+    prune: Annotated[bool, typer.Option("--prune", help="Drop all text not named here")] = False,
 ) -> None:
     """Tag text and add it to an index. An interrupted build goes on where it stopped."""
     from ..corpus.read.sources import ReadOptions
@@ -35,6 +43,7 @@ def main(
         workers=workers,
         scheduler=scheduler,
         options=options,
+        prune=prune,
     )
 
 
@@ -61,8 +70,19 @@ def build(text: list[Path], output: Path, **settings: Any) -> None:
     index = Index.open(output, verify=False)
     if not index.n_tokens:
         note("Warning: the input holds no text.")
+    for reason in list(summary.refused.values())[:NAMED_FILES]:
+        note(f"Skipped: {reason}")
+    if summary.gone:
+        note(
+            f"The index keeps the text of files that no longer exist ({len(summary.gone)}, such as "
+            f"{summary.gone[0]}). To drop it, name all the text that is to stay, with --prune."
+        )
+    kinds = summary.skipped + Counter({"unreadable or in another language": len(summary.refused)})
+    skipped = [f"{kind}: {count:,}" for kind, count in kinds.most_common()]
     print(
         f"{output}: {index.n_tokens:,} tokens in {index.n_sentences:,} sentences. "
         f"Files indexed: {summary.indexed}; already there: {summary.unchanged}."
+        + (f" Removed: {summary.removed}." if summary.removed else "")
+        + (f" Skipped {', '.join(skipped)}." if skipped else "")
         + (f" Cut {summary.describe_cuts()}." if summary.cuts else "")
     )

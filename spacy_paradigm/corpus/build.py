@@ -1,45 +1,57 @@
 """Build an index from files or from texts in memory."""
 
-import shutil
-import sys
 import uuid
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
 from spacy.tokens import Doc
 
-from ..errors import ParadigmError, warn
+from ..errors import ForeignText, ParadigmError, warn
 from ..lang.pack import Pack
 from ..util.installed import read_meta
 from ..util.scratch import Scratch
 from .index.scheme import Scheme
+from .index.segment import Part
 from .index.writer import IndexWriter, merge_segments, writing
+from .mirror import Files, follow_index, is_gone, mirror
 from .read.docs import read_docs
 from .read.formats import TAGGED_FORMATS, check_language
-from .read.sources import Piece, ReadOptions, Source, list_files, open_source, read_pieces
+from .read.inputs import open_inputs
+from .read.sources import Piece, ReadOptions, Source, read_pieces
 from .tag.fast import FastTagger
 from .tag.model import DEFAULT_MODELS, ModelTagger, tagger_of
-from .workers import Tagger, available_cores, index_pieces, open_pool
+from .workers import Tagger, Written, available_cores, index_pieces, open_pool
 
 # Characters in a task: a few seconds of work, which is also what a kill can lose.
 MODEL_TASK_CHARS = 450_000
 QUICK_TASK_CHARS = 12_000_000
 DOC_TASK_TOKENS = 1_000_000
 ATTEMPTS = 3
+# With more of its files in other languages, a folder is refused. Short ones never count as such.
+MAX_FOREIGN_SHARE = 0.75
 
 Progress = Callable[[int, int], None]
 
 
 @dataclass
 class Summary:
-    """`unchanged` counts the files whose content the index already had."""
+    """What a run did, in files.
+
+    `unchanged`: the index already had their content. `removed`: it has theirs no more.
+    `skipped`: those without prose, by kind. `refused`: why each unreadable one was left out.
+    `gone`: those that the run did not name and that no longer exist.
+    """
 
     indexed: int = 0
     unchanged: int = 0
+    removed: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    refused: dict[str, ParadigmError] = field(default_factory=dict)
+    gone: list[str] = field(default_factory=list)
     took_docs: bool = False
     cuts: Counter[str] = field(default_factory=Counter)
 
@@ -62,20 +74,23 @@ def index_files(
 ) -> Summary:
     """Add files, folders or standard input ("-") to the index in `output`.
 
-    A file that the index has is skipped, and a changed one replaces its earlier text. With `prune`,
-    the text of all other sources is dropped. `progress` is given bytes done and bytes in all.
+    A file that the index has is skipped, and a changed one replaces its earlier text. A folder
+    is mirrored: the text of files that have left it is dropped. With `prune`, so is the text of
+    all other sources. `progress` is given bytes done and bytes in all.
     """
     lang, workers = pack.lang, _count_workers(workers)
     with Scratch() as spool:
-        sources = _open_sources(paths, Path(output), spool, lang, options or ReadOptions())
-        tagger, scheme = _choose_tagger(sources, pack, model, fast)
-        given = {source.name: source.digest for source in sources}
+        inputs = open_inputs(paths, Path(output), spool, lang, options or ReadOptions())
+        tagger, scheme = _choose_tagger(inputs.sources, pack, model, fast)
         with writing(Path(output), scheme) as writer:
-            present = _whole_sources(writer, given, prune)
-            files = given if prune else writer.manifest.files | given
-            digests = set(files.values())
+            earlier = follow_index(writer.manifest.files, writer.manifest.home, writer.folder)
+            sources = _under_known_digests(inputs.sources, earlier)
+            given = {source.name: source.digest for source in sources}
+            files = given if prune else mirror(earlier, given, inputs.folders)
+            digests, filed = set(files.values()), set(earlier.values())
+            present = _whole_sources(writer, given, files)
             new = list({s.digest: s for s in sources if s.digest not in present}.values())
-            summary = Summary(len(new), len(sources) - len(new))
+            summary = Summary(len(new), len(sources) - len(new), skipped=inputs.skipped)
             total = sum(source.path.stat().st_size for source in new if source.path)
             size = MODEL_TASK_CHARS
             if fast or sources[0].format in TAGGED_FORMATS:
@@ -87,17 +102,21 @@ def index_files(
                 if progress:
                     progress(done, total)
 
+            def keep_old(part: Part) -> bool:
+                collected = part.digest not in filed and part.source not in writer.manifest.files
+                return part.digest in digests or (collected and not prune)
+
+            def keep_new(part: Part) -> bool:
+                return part.digest in digests and part.digest not in present
+
             for attempt in range(1, ATTEMPTS + 1):
                 try:
                     with open_pool(workers, scheduler) as (executor, capacity):
                         tasks = _group(_missing_pieces(new, writer, report), size)
                         _run(tasks, tagger, writer, executor, capacity, summary, report)
-                        writer.commit(
-                            executor,
-                            lambda old: old.digest in digests or not (prune or old.source in files),
-                            lambda part: part.digest in digests - present,
-                            files,
-                        )
+                        _check_yield(sources, summary, writer)
+                        files = {n: d for n, d in files.items() if d not in summary.refused}
+                        writer.commit(executor, keep_old, keep_new, files)
                     break
                 except BrokenExecutor:
                     if attempt == ATTEMPTS:
@@ -105,6 +124,10 @@ def index_files(
                             "Workers keep dying, perhaps for lack of memory. Finished segments are "
                             "kept: run the command again with fewer --workers."
                         ) from None
+    summary.indexed -= len(summary.refused)
+    summary.refused |= inputs.refused
+    summary.removed = sum(n not in files and d not in digests for n, d in earlier.items())
+    summary.gone = [name for name in files if name not in given and is_gone(name)]
     return summary
 
 
@@ -128,9 +151,7 @@ def index_texts(
     ):
         tasks = ([piece] for piece in _text_pieces(texts, name, digest, pack, size, bool(tagger)))
         _run(tasks, named, writer, executor, capacity, summary, lambda done: None)
-        writer.commit(
-            executor, lambda old: True, lambda part: part.digest == digest, writer.manifest.files
-        )
+        writer.commit(executor, lambda old: True, lambda part: part.digest == digest)
     return summary
 
 
@@ -142,25 +163,11 @@ def _count_workers(workers: int | None) -> int:
     return workers
 
 
-def _open_sources(
-    paths: Sequence[str | Path], output: Path, spool: Path, lang: str, options: ReadOptions
-) -> list[Source]:
-    sources: list[Source] = []
-    for path in map(Path, paths):
-        if str(path) == "-" or path.is_fifo() or path.is_char_device():
-            # A stream is read twice, for its hash and for its text.
-            copy = spool / str(len(sources))
-            stream = sys.stdin.buffer if str(path) == "-" else path.open("rb")
-            with copy.open("wb") as file:
-                shutil.copyfileobj(stream, file)
-            digest = open_source(copy, "standard input", lang, options).digest
-            sources.append(open_source(copy, f"standard input {digest[:8]}", lang, options))
-        else:
-            files = list_files([path], output)
-            sources += [open_source(file, str(file.resolve()), lang, options) for file in files]
-    if not sources:
-        raise ParadigmError("Name at least one file or folder to index.")
-    return sources
+def _under_known_digests(sources: list[Source], files: Files) -> list[Source]:
+    """Format 1 knows a compressed file by the hash of its bytes on disk."""
+    known = set(files.values())
+    earlier = {s.digest: s.compressed_digest for s in sources if s.compressed_digest in known}
+    return [replace(s, digest=earlier.get(s.digest, s.digest)) for s in sources]
 
 
 def _choose_tagger(
@@ -192,15 +199,12 @@ def _choose_tagger(
     return Tagger(pack, name), Scheme.of(lang, tagger, words, version)
 
 
-def _whole_sources(writer: IndexWriter, given: dict[str, str], prune: bool) -> set[str]:
+def _whole_sources(writer: IndexWriter, given: Files, files: Files) -> set[str]:
     """The hashes of the sources that the index has in full, and not in a damaged segment."""
     lost = writer.check_segments()
     # Collected text is in no file, so nobody can give it again.
-    files = writer.manifest.files
-    needed = {
-        s for s, digest in lost if s in files and s not in given and digest not in given.values()
-    }
-    if needed and not prune:
+    missing = {digest for _, digest in lost}.difference(given.values())
+    if needed := {name for name, digest in files.items() if digest in missing}:
         raise ParadigmError(
             f"{writer.folder} has a damaged segment. To repair it, also name the files that it may "
             f"have held ({len(needed)}, such as {min(needed)}), or index into a new folder."
@@ -211,6 +215,17 @@ def _whole_sources(writer: IndexWriter, given: dict[str, str], prune: bool) -> s
             "Text that was added to them with collect has to be collected again."
         )
     return {part.digest for part in writer.parts(writer.published)} - {d for _, d in lost}
+
+
+def _check_yield(sources: list[Source], summary: Summary, writer: IndexWriter) -> None:
+    """Change nothing if the workers could read next to nothing."""
+    errors = [summary.refused[s.digest] for s in sources if s.digest in summary.refused]
+    foreign = [error for error in errors if isinstance(error, ForeignText)]
+    if len(errors) == len(sources) or len(foreign) > MAX_FOREIGN_SHARE * len(sources):
+        writer.abandon()
+        raise ParadigmError(
+            f"{len(errors)} of {len(sources)} files cannot be indexed. {(foreign or errors)[0]}"
+        )
 
 
 def _missing_pieces(
@@ -282,9 +297,10 @@ def _run(
     def drain(limit: int) -> None:
         while queue and (len(queue) > limit or queue[0][0].done()):
             future, merged, done = queue.popleft()
-            name, cuts = (future.result(), Counter[str]()) if merged else future.result()
-            writer.add(name, merged)
-            summary.cuts += cuts
+            written = Written(future.result()) if merged else future.result()
+            writer.add(written.name, merged)
+            summary.cuts += written.cuts
+            summary.refused |= written.refused
             report(done)
             if limit and (group := writer.due_merge({n for _, names, _ in queue for n in names})):
                 wanted = [(name, [True] * len(writer.segment(name).parts)) for name in group]

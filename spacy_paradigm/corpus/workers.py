@@ -8,22 +8,24 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from ..errors import require
+from ..errors import ForeignText, ParadigmError, require
 from ..lang.pack import Pack
 from ..lang.rules import finish
 from ..lang.tokens import Paragraph, Tokens
 from .index.segment import Part, Text, write_segment
 from .read.docs import read_docbin
+from .read.documents import DOCUMENT_FORMATS, in_language, read_document
 from .read.formats import check_language, paragraphs_of, split_paragraphs
 from .read.pretagged import read_conllu, read_vertical
-from .read.sources import Piece
+from .read.sources import Piece, Source
+from .read.tables import TABLE_FORMATS
 from .tag.fast import FastTagger
 from .tag.model import ModelTagger
 
@@ -62,20 +64,43 @@ class Tagger:
         return loaded(paragraphs)
 
 
-def index_pieces(pieces: list[Piece], tagger: Tagger, folder: Path) -> tuple[str, Counter[str]]:
-    """Write one segment. Returns its name and what had to be cut."""
-    texts, cuts = [], Counter[str]()
+@dataclass
+class Written:
+    """A segment's name, what had to be cut, and why documents were left out, by their hash."""
+
+    name: str
+    cuts: Counter[str] = field(default_factory=Counter)
+    refused: dict[str, ParadigmError] = field(default_factory=dict)
+
+
+def index_pieces(pieces: list[Piece], tagger: Tagger, folder: Path) -> Written:
+    """Write one segment."""
+    texts, cuts, refused = [], Counter[str](), {}
     with threadpool_limits(1):
         # A run is consecutive pieces of one source.
         for _, group in groupby(enumerate(pieces), lambda p: (p[1].source, p[1].number - p[0])):
             run = [piece for _, piece in group]
-            tokens = read_tokens(run, tagger)
-            finish(tokens, tagger.lang)
             source = run[0].source
             part = Part(source.name, source.digest, run[0].number, run[-1].number, 0)
+            try:
+                tokens = read_tokens(run, tagger)
+            except ParadigmError as error:
+                if not _may_be_skipped(source, error):
+                    raise
+                # Without a hash, the part is not published, and the next run tries the file again.
+                refused[source.digest] = error.with_traceback(None)
+                tokens, part = tagger([]), part._replace(digest="")
+            finish(tokens, tagger.lang)
             texts.append(Text.of(tokens, part))
             cuts += tokens.cuts
-    return write_segment(texts, folder), cuts
+    return Written(write_segment(texts, folder), cuts, refused)
+
+
+def _may_be_skipped(source: Source, error: ParadigmError) -> bool:
+    """In a folder, a document is skipped for a fault that no option mends."""
+    if not source.in_folder or source.format not in DOCUMENT_FORMATS:
+        return False
+    return isinstance(error, ForeignText) or source.format in ("pdf", "docx")
 
 
 def read_tokens(run: list[Piece], tagger: Tagger) -> Tokens:
@@ -90,16 +115,29 @@ def read_tokens(run: list[Piece], tagger: Tagger) -> Tokens:
         reader = read_conllu if source.format == "conllu" else read_vertical
         text = "".join(piece.content for piece in run)
         return reader(text, first.first_line, source.name, tagger.lang)
+    if source.format in DOCUMENT_FORMATS:
+        return _tag_document(first.content, source, tagger)
     paragraphs: list[Paragraph] = []
     for piece in run:
         if source.format == "strings":
             for line, text in enumerate(piece.content, piece.first_line):
+                paragraphs += paragraphs_of(text, line)
+        elif source.format in TABLE_FORMATS:
+            for line, text in piece.content:
                 paragraphs += paragraphs_of(text, line)
         else:
             paragraphs += split_paragraphs(
                 piece.content, source.format, piece.first_line, source.name, source.text_field
             )
     return tagger(paragraphs)
+
+
+def _tag_document(data: bytes, source: Source, tagger: Tagger) -> Tokens:
+    paragraphs = list(read_document(data, source.format, source.name, source.encoding))
+    own = in_language(paragraphs, tagger.lang, source.name)
+    tokens = tagger(own)
+    tokens.cuts["paragraphs in another language"] += len(paragraphs) - len(own)
+    return tokens
 
 
 class _InProcess(Executor):

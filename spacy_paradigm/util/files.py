@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from smart_open.compression import compression_wrapper
+from smart_open.compression import compression_wrapper, get_supported_extensions
 
 from ..errors import ParadigmError
 
@@ -18,11 +18,7 @@ from ..errors import ParadigmError
 @contextmanager
 def open_text(path: Path, name: object, encoding: str) -> Iterator[tuple[IO[bytes], IO[str]]]:
     """The file on disk, and its text. "-" is standard input."""
-    try:
-        "".encode(encoding)
-        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    except LookupError:
-        raise ParadigmError(f"--encoding: Python knows no text encoding '{encoding}'.") from None
+    codec = _codec(encoding)
     try:
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as raw:
             yield raw, io.TextIOWrapper(compression_wrapper(raw, "rb", filename=path.name), codec)
@@ -38,6 +34,29 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
     if "\0" in text:
         raise undecodable(path, encoding)
     return text
+
+
+def decode(data: bytes, name: object, encoding: str) -> str:
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), _codec(encoding)).read()
+    except UnicodeError:
+        raise undecodable(name, encoding) from None
+    if text.count("\0") > len(text) / 10:
+        raise undecodable(name, encoding)
+    return text
+
+
+def plain_name(path: Path) -> str:
+    """The file's name before it was compressed."""
+    return path.stem if path.suffix.lower() in get_supported_extensions() else path.name
+
+
+def _codec(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+        return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    except LookupError:
+        raise ParadigmError(f"--encoding: Python knows no text encoding '{encoding}'.") from None
 
 
 def undecodable(name: object, encoding: str) -> ParadigmError:

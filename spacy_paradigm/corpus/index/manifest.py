@@ -19,6 +19,7 @@ class Manifest:
     """`pending` holds the finished segments of a build that has not ended. Readers ignore them.
 
     `files` holds each indexed file's hash, since files with the same content share their text.
+    `home` is where the index stood when those paths were recorded.
     """
 
     lang: str
@@ -27,6 +28,7 @@ class Manifest:
     pending: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
+    home: str = ""
 
     @property
     def scheme(self) -> Scheme:

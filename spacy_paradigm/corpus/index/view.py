@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -125,11 +126,14 @@ def _find_again(path: Path, parts: list[Part]) -> Segment:
     """Open a segment, or gather its parts from those that a later build has merged it into."""
     if path.exists():
         return Segment(path, verify=False)
-    wanted, texts = set(parts), []
+    # A file may have been renamed since.
+    cited = {part._replace(source=""): part for part in parts}
+    texts = []
     for segment in Index.open(path.parent, verify=False).segments:
-        if any(mask := [part in wanted for part in segment.parts]):
-            texts.append(segment.text().only(mask))
-    if {part for text in texts for part in text.parts} != wanted:
+        earlier = [cited.get(part._replace(source="")) for part in segment.parts]
+        if any(mask := list(map(bool, earlier))):
+            texts.append(replace(segment.text().only(mask), parts=list(filter(None, earlier))))
+    if {part for text in texts for part in text.parts} != set(parts):
         raise ParadigmError(
             f"{path.parent} no longer holds the text that it held when this pickle was made."
         )

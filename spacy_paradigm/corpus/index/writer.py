@@ -1,8 +1,9 @@
 """Add segments to an index so that a kill at any moment leaves the earlier index whole."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -20,9 +21,16 @@ MAX_MERGED = 48
 LOCK = ".lock"
 
 
-def merge_segments(folder: Path, wanted: list[tuple[str, list[bool]]]) -> str:
-    """Write the wanted parts of the named segments as one segment."""
-    return write_segment([Segment(folder / n).text().only(keep) for n, keep in wanted], folder)
+def merge_segments(
+    folder: Path, wanted: list[tuple[str, list[bool]]], cited: Mapping[str, str] | None = None
+) -> str:
+    """Write the wanted parts of the named segments as one. `cited` names sources by their hash."""
+    texts = [Segment(folder / name).text().only(keep) for name, keep in wanted]
+    return write_segment([replace(t, parts=_citing(t.parts, cited or {})) for t in texts], folder)
+
+
+def _citing(parts: list[Part], cited: Mapping[str, str]) -> list[Part]:
+    return [part._replace(source=cited.get(part.digest, part.source)) for part in parts]
 
 
 def _is_whole(path: Path) -> bool:
@@ -74,6 +82,11 @@ class IndexWriter:
             self._opened.pop(old, None)
             (self.folder / old).unlink()
 
+    def abandon(self) -> None:
+        """Forget the pending segments, which would bind a new index to this language."""
+        self.manifest.pending = []
+        self.manifest.write(self.folder)
+
     def due_merge(self, busy: set[str]) -> list[str]:
         """Pending segments that are worth merging while the build goes on."""
         groups = self._groups([name for name in self.manifest.pending if name not in busy])
@@ -85,21 +98,30 @@ class IndexWriter:
         executor: Executor,
         keep_old: Callable[[Part], bool],
         keep_new: Callable[[Part], bool],
-        files: dict[str, str],
+        files: dict[str, str] | None = None,
     ) -> None:
-        """Publish the pending segments, drop unwanted parts and merge what is small."""
+        """Publish the pending segments, drop unwanted parts and merge what is small.
+
+        `files` replaces the manifest's. Of those with the same content, the last is cited.
+        """
         manifest = self.manifest
+        cited = {digest: name for name, digest in (files or {}).items()}
         masks = {n: list(map(keep_new, self.segment(n).parts)) for n in manifest.pending}
         masks |= {n: list(map(keep_old, self.segment(n).parts)) for n in self.published}
         names = [name for name in self.published + manifest.pending if any(masks[name])]
-        results = [
-            executor.submit(merge_segments, self.folder, [(name, masks[name]) for name in group])
-            if len(group) > 1 or not all(masks[group[0]])
-            else group[0]
-            for group in self._groups(names)
-        ]
+
+        def rewrite(group: list[str]) -> Future | str:
+            parts = self.parts(group)
+            if len(group) == 1 and all(masks[group[0]]) and _citing(parts, cited) == parts:
+                return group[0]
+            wanted = [(name, masks[name]) for name in group]
+            return executor.submit(merge_segments, self.folder, wanted, cited)
+
+        results = list(map(rewrite, self._groups(names)))
         manifest.segments = [r if isinstance(r, str) else r.result() for r in results]
-        manifest.pending, manifest.files, self.damaged = [], files, []
+        manifest.pending, self.damaged = [], []
+        if files is not None:
+            manifest.files, manifest.home = files, str(self.folder)
         manifest.write(self.folder)
         self._opened.clear()
         manifest.sweep(self.folder)

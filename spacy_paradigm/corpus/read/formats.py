@@ -4,10 +4,11 @@ import html
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from spacy.util import get_lang_class
 
-from ...errors import ParadigmError
+from ...errors import ForeignText, ParadigmError
 from ...lang.normalize import clean
 from ...lang.rules import RULES
 from ...lang.tokens import Paragraph
@@ -17,12 +18,14 @@ TAGGED_FORMATS = ("conllu", "vertical", "docbin")
 FORMATS = ("lines", "wrapped", "jsonl", "wiki", "leipzig", *TAGGED_FORMATS)
 # The longest text that a tagger is given at once.
 MAX_DOC_CHARS = 10_000
+MAX_RECORD_CHARS = 50_000_000
 
 _FINISHED = re.compile(r"[.!?…][\"'”“’»«)\]]*(\s|$)")
 _OPEN_ENDS = (",", *(f" {word}" for rules in RULES.values() for word in rules.open_words))
 _CONLLU = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}$")
 _LEIPZIG = re.compile(r"\d+ *(\t[^\t]*)?$")
 _MARKUP = re.compile(r"<(\?xml|!DOCTYPE|!--|[A-Za-z][\w:.-]*[\s>].*</)", re.DOTALL | re.IGNORECASE)
+_HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!DOCTYPE\s+)?html[\s>]", re.IGNORECASE)
 _BLOCK = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _SENTENCE_END = re.compile(r".*[^\W\d]{3}[.!?][\"”“»«)]? (?=[^a-zäöü])", re.DOTALL)
 _RIVALS = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "ru", "sv")
@@ -35,6 +38,8 @@ def detect_format(sample: str, name: str, lang: str) -> str:
     whole = lines[:-1] or lines
     if not lines:
         return "lines"
+    if _HTML.match(sample):
+        return "html"
     if re.match(r'\s*\{\s*"', sample):
         return "jsonl"
     if any(_CONLLU.match(line) for line in lines[:100]):
@@ -48,7 +53,7 @@ def detect_format(sample: str, name: str, lang: str) -> str:
     if "\t" in sample and all(_LEIPZIG.match(line) for line in whole):
         return "leipzig"
     if _MARKUP.match(sample.lstrip()):
-        raise ParadigmError(f"{name} is XML or HTML. Extract its text first.")
+        raise ParadigmError(f"{name} is XML. Extract its text, or read it with --format html.")
     if re.match(r'\s*\[\s*[{"]', sample) and ".json" in name:
         raise ParadigmError(f"{name} is one JSON array. Save it as JSON Lines, one record a line.")
     return text_layout(sample)
@@ -121,18 +126,22 @@ def _json_text(line: str, where: str, field: str) -> str:
     return record[field] or ""
 
 
+@cache
+def _stop_words(lang: str) -> set[str]:
+    return get_lang_class(lang).Defaults.stop_words
+
+
 def check_language(words: list[str], lang: str, name: str) -> None:
     """Refuse text whose function words are clearly another language's."""
     words = [word.lower() for word in words[:5000] if word.isalpha()]
 
     def share(language: str) -> float:
-        stop_words = get_lang_class(language).Defaults.stop_words
-        return sum(word in stop_words for word in words) / len(words)
+        return sum(map(_stop_words(language).__contains__, words)) / len(words)
 
     if len(set(words)) < 12 or (own := share(lang)) > 0.25:
         return
     rival = max(_RIVALS, key=share)
     if share(rival) > 2 * own + 0.2:
-        raise ParadigmError(
+        raise ForeignText(
             f"{name} looks like text in '{rival}', not '{lang}'. Set the language, or leave it out."
         )

@@ -1,21 +1,30 @@
 """Find corpus files and cut them into pieces of bounded size."""
 
-import glob
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import xxhash
 
 from ...errors import ParadigmError
-from ...util.files import open_text, undecodable
-from .formats import FORMATS, check_language, detect_format, last_break, split_paragraphs
+from ...util.files import open_text, plain_name, undecodable
+from .documents import DOCUMENT_FORMATS, check_parser, document_format
+from .formats import (
+    FORMATS,
+    MAX_RECORD_CHARS,
+    check_language,
+    detect_format,
+    last_break,
+    split_paragraphs,
+)
+from .tables import TABLE_FORMATS, read_column, table_format
 
 # Resuming relies on the same file giving the same pieces, so this enters a source's hash.
 PIECE_CHARS = 250_000
-MAX_RECORD_CHARS = 50_000_000
+MAX_DOCUMENT_BYTES = 200_000_000
 _SIGNATURES = {
     b"%PDF": "a PDF file",
     b"PK\x03\x04": "a Word, Office or ZIP file",
@@ -40,12 +49,16 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Source:
+    """`digest` is the hash of the content. Format 1 had `compressed_digest` in its place."""
+
     name: str
     digest: str = ""
     format: str = "strings"
     text_field: str = "text"
     path: Path | None = None
     encoding: str = "utf-8"
+    compressed_digest: str = ""
+    in_folder: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,35 +73,19 @@ class Piece:
     progress: int = 0
 
 
-def list_files(paths: Iterable[Path], skip: Path) -> list[Path]:
-    """The files given and those in the folders given, less hidden ones and the folder `skip`."""
-    files = []
-    for path in paths:
-        if path.is_dir():
-            # Unlike Path.rglob, this follows linked folders and leaves out hidden files.
-            found = (path / name for name in sorted(glob.glob("**", root_dir=path, recursive=True)))  # noqa: PTH207
-            files += [
-                file
-                for file in found
-                if file.is_file()
-                and not file.resolve().is_relative_to(skip.resolve())
-                and file.name not in ("Thumbs.db", "desktop.ini")
-            ]
-        elif path.exists():
-            files.append(path)
-        else:
-            raise ParadigmError(f"{path} does not exist.")
-    if not files:
-        raise ParadigmError("There are no files to index in the given folders.")
-    return files
-
-
 def open_source(path: Path, name: str, lang: str, options: ReadOptions) -> Source:
     """Check a file before any work is spent on it, and hash it."""
-    if options.format not in (None, *FORMATS):
-        raise ParadigmError(f"Unknown format '{options.format}'. Choose from {', '.join(FORMATS)}.")
-    format = options.format or ("docbin" if path.suffix == ".spacy" else None)
-    if format != "docbin":
+    known = *FORMATS, *DOCUMENT_FORMATS, *TABLE_FORMATS
+    if options.format not in (None, *known):
+        raise ParadigmError(f"Unknown format '{options.format}'. Choose from {', '.join(known)}.")
+    format = options.format or ("docbin" if path.suffix == ".spacy" else document_format(path))
+    format = format or table_format(path, name, options.text_field, options.encoding)
+    if format in DOCUMENT_FORMATS:
+        check_parser(format, name)
+    elif format in TABLE_FORMATS:
+        cells = read_column(path, name, format, options.text_field, options.encoding)
+        check_language(" ".join(cell.text for cell in islice(cells, 200)).split(), lang, name)
+    elif format != "docbin":
         with open_text(path, name, options.encoding) as (_, text):
             head = text.buffer.peek(8)  # type: ignore[attr-defined]
             for signature, kind in _SIGNATURES.items():
@@ -105,14 +102,21 @@ def open_source(path: Path, name: str, lang: str, options: ReadOptions) -> Sourc
             records = sample[: sample.rfind("\n") + 1]
             paragraphs = split_paragraphs(records, format, 1, name, options.text_field)
             sample = " ".join(paragraph.text for paragraph in paragraphs)
-        check_language(sample.split(), lang, name)
-    digest = xxhash.xxh3_128(
-        f"{format} {options.encoding} {options.text_field} {PIECE_CHARS}".encode()
-    )
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return Source(name, digest.hexdigest(), str(format), options.text_field, path, options.encoding)
+        if format != "html":
+            check_language(sample.split(), lang, name)
+    settings = f"{format} {options.encoding} {options.text_field} {PIECE_CHARS}"
+    with open_text(path, name, options.encoding) as (raw, text):
+        digest = _hash(settings, text.buffer)  # type: ignore[attr-defined]
+        raw.seek(0)
+        compressed = _hash(settings, raw) if plain_name(path) != path.name else ""
+    return Source(name, digest, str(format), options.text_field, path, options.encoding, compressed)
+
+
+def _hash(settings: str, file: IO[bytes]) -> str:
+    digest = xxhash.xxh3_128(settings.encode())
+    while block := file.read(1 << 20):
+        digest.update(block)
+    return digest.hexdigest()
 
 
 def read_pieces(source: Source) -> Iterator[Piece]:
@@ -120,6 +124,12 @@ def read_pieces(source: Source) -> Iterator[Piece]:
     if source.format == "docbin":
         size = source.path.stat().st_size
         yield Piece(source, 0, 1, source.path.resolve(), 2 * size, size)
+        return
+    if source.format in DOCUMENT_FORMATS:
+        yield _document_piece(source, source.path)
+        return
+    if source.format in TABLE_FORMATS:
+        yield from _table_pieces(source, source.path)
         return
     number, line, done, rest = 0, 1, 0, ""
     with open_text(source.path, source.name, source.encoding) as (raw, file):
@@ -133,6 +143,27 @@ def read_pieces(source: Source) -> Iterator[Piece]:
             if text:
                 yield Piece(source, number, line, text, len(text), raw.tell() - done)
                 number, line, done = number + 1, line + text.count("\n"), raw.tell()
+
+
+def _document_piece(source: Source, path: Path) -> Piece:
+    """The bytes of a document, for a worker to parse."""
+    with open_text(path, source.name, source.encoding) as (raw, text):
+        data = text.buffer.read(MAX_DOCUMENT_BYTES + 1)  # type: ignore[attr-defined]
+        if len(data) > MAX_DOCUMENT_BYTES:
+            raise ParadigmError(f"{source.name} has over {MAX_DOCUMENT_BYTES:,} bytes. Split it.")
+        return Piece(source, 0, 1, data, len(data), raw.tell())
+
+
+def _table_pieces(source: Source, path: Path) -> Iterator[Piece]:
+    cells, chars, number, left = [], 0, 0, path.stat().st_size
+    for cell in read_column(path, source.name, source.format, source.text_field, source.encoding):
+        cells.append(cell)
+        chars += len(cell.text) + 1
+        if chars >= PIECE_CHARS:
+            yield Piece(source, number, cells[0].line, cells, chars, min(chars, left))
+            cells, chars, number, left = [], 0, number + 1, max(0, left - chars)
+    if cells:
+        yield Piece(source, number, cells[0].line, cells, chars, left)
 
 
 def _last_bound(text: str, format: str) -> int:

@@ -78,7 +78,7 @@ def test_standard_input_and_other_encodings(tmp_path, paradigm):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.pdf", b"%PDF-1.7\n\xe2\xe3", "is a PDF"),
+        ("a.pdf", b"%PDF-1.7\n\xe2\xe3", "a.pdf cannot be read as a PDF"),
         ("a.docx", b"PK\x03\x04\xff", "Word"),
         ("a.xml", b'<?xml version="1.0"?>\n<p>Hallo</p>', "XML"),
         ("latin.txt", TEXT.encode("latin-1"), "latin.txt is not utf-8.*--encoding"),

@@ -1,0 +1,67 @@
+"""Documents, which are parsed whole and of which only the prose is indexed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ....errors import ForeignText, require
+from ....lang.tokens import Paragraph
+from ....util.files import decode, plain_name
+from ..formats import check_language
+
+SUFFIXES = {
+    "html": (".html", ".htm", ".xhtml", ".shtml"),
+    "markdown": (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".md.txt"),
+    # Sphinx publishes a site's sources with ".txt" added.
+    "rst": (".rst", ".rest", ".rst.txt"),
+    "pdf": (".pdf",),
+    "docx": (".docx", ".docm"),
+}
+DOCUMENT_FORMATS = tuple(SUFFIXES)
+_SAMPLED_PARAGRAPHS = 100
+_EXTRA_PARSERS = {"rst": "docutils", "pdf": "pdfminer", "docx": "mammoth"}
+
+
+def document_format(path: Path) -> str | None:
+    name = plain_name(path).lower()
+    return next((format for format, ends in SUFFIXES.items() if name.endswith(ends)), None)
+
+
+def check_parser(format: str, name: str) -> None:
+    if format in _EXTRA_PARSERS:
+        require(_EXTRA_PARSERS[format], "documents", name)
+
+
+def in_language(paragraphs: list[Paragraph], lang: str, name: str) -> list[Paragraph]:
+    """Refuse a document in another language, and drop the paragraphs left untranslated in one."""
+    step = len(paragraphs) // _SAMPLED_PARAGRAPHS + 1
+    check_language(" ".join(text for _, text in paragraphs[::step]).split(), lang, name)
+    own = []
+    for paragraph in paragraphs:
+        with suppress(ForeignText):
+            check_language(paragraph.text.split(), lang, name)
+            own.append(paragraph)
+    return own
+
+
+def read_document(data: bytes, format: str, name: str, encoding: str) -> Iterator[Paragraph]:
+    # Each parser is imported only by a process that meets its format.
+    if format == "html":
+        from .html import decode_html, read_html
+
+        return read_html(decode_html(data, name, encoding), name)
+    if format == "markdown":
+        from .markdown import read_markdown
+
+        return read_markdown(decode(data, name, encoding), name)
+    if format == "rst":
+        from .rst import read_rst
+
+        return read_rst(decode(data, name, encoding), name)
+    if format == "pdf":
+        from .pdf import read_pdf
+
+        return read_pdf(data, name)
+    from .word import read_word
+
+    return read_word(data, name)

@@ -1,0 +1,54 @@
+"""CommonMark, with the extensions of GitHub, MkDocs, MyST and Pandoc."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.myst_role import myst_role_plugin
+from mdit_py_plugins.tasklists import tasklists_plugin
+
+from ....lang.tokens import Paragraph
+from .html import LINE, read_html
+
+_PARSER = (
+    MarkdownIt("commonmark", {"maxNesting": 100})
+    .enable(["table", "strikethrough"])
+    .use(admon_plugin)
+    .use(deflist_plugin)
+    .use(dollarmath_plugin, allow_space=False, allow_digits=False)
+    .use(footnote_plugin)
+    .use(myst_role_plugin)
+    .use(tasklists_plugin)
+)
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w#\"\[]).*?\n(\1|\.\.\.) *$", re.S | re.M)
+# Whole lines: the fences of containers, MyST's labels, and MDX's imports.
+_DIRECTIVE_LINE = re.compile(r"^ *(:::.*|\([\w.-]+\)=|import .* from ['\"].*)$", re.MULTILINE)
+_TAB = re.compile(r'^( *)===(?= ")', re.MULTILINE)
+_LIQUID_CODE = re.compile(r"^ *\{[%{<]+ */?(end)?highlight\b.*\} *$", re.MULTILINE)
+# Template tags, attribute lists and GitHub's alerts.
+_INLINE_MARKUP = re.compile(r"\{\{[^{}]*\}\}|\{[%#:.][^{}]*\}|\[![A-Z]+\]|\[TOC\]")
+
+
+def read_markdown(text: str, name: str) -> Iterator[Paragraph]:
+    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    text = _LIQUID_CODE.sub("```", _TAB.sub(r"\1!!! tab", _DIRECTIVE_LINE.sub("", text)))
+    env: dict = {}
+    tokens = _PARSER.parse(text, env)
+    for token in tokens:
+        _prepare(token)
+    return read_html(_PARSER.renderer.render(tokens, _PARSER.options, env), name, converted=True)
+
+
+def _prepare(token: Token) -> None:
+    if token.type == "html_block" and token.map:
+        token.content = f'<hr {LINE}="{token.map[0] + 1}">{token.content}'
+    elif token.nesting == 1 and token.map:
+        token.attrSet(LINE, token.map[0] + 1)
+    for child in token.children or []:
+        if child.type == "text":
+            child.content = _INLINE_MARKUP.sub("", child.content)
