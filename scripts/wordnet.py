@@ -20,26 +20,28 @@ class Synset:
     pos: str
     semantic_class: int
     words: dict[str, int]
+    gloss: str
     pointers: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     word_links: list[tuple[str, str, str]] = field(default_factory=list)
 
 
-def read_wordnet(corpora: Path, lang: str) -> dict[str, Synset]:
+def read_wordnet(corpora: Path, lang: str, *, adverbs: bool = False) -> dict[str, Synset]:
     """Synsets by their Open Multilingual Wordnet names, such as 00002098-a."""
     synsets, links = {}, []
-    for suffix, pos in FILES.items():
+    for suffix, pos in (FILES | ({"adv": "ADV"} if adverbs else {})).items():
         ranks = {}
-        for fields in _records(corpora / "wordnet" / f"index.{suffix}"):
+        for fields, _ in _records(corpora / "wordnet" / f"index.{suffix}"):
             for rank, offset in enumerate(fields[-int(fields[2]) :], 1):
                 ranks[fields[0], offset] = rank
-        for fields in _records(corpora / "wordnet" / f"data.{suffix}"):
+        for fields, gloss in _records(corpora / "wordnet" / f"data.{suffix}"):
             end = 4 + 2 * int(fields[3], 16)
             words = [re.sub(r"\(\w+\)$", "", word) for word in fields[4:end:2]]
             senses = {w.replace("_", " "): ranks[w.lower(), fields[0]] for w in words}
-            synset = synsets[f"{fields[0]}-{suffix[0]}"] = Synset(pos, int(fields[1]), senses)
+            synset = Synset(pos, int(fields[1]), senses, gloss)
+            synsets[f"{fields[0]}-{fields[2].replace('s', 'a')}"] = synset
             for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4):
                 symbol, offset, letter, which = fields[at : at + 4]
-                if letter != "r":
+                if adverbs or letter != "r":
                     target = f"{offset}-{letter.replace('s', 'a')}"
                     synset.pointers[symbol].append(target)
                     if which != "0000":
@@ -55,9 +57,12 @@ def read_wordnet(corpora: Path, lang: str) -> dict[str, Synset]:
     return synsets
 
 
-def _records(path: Path) -> Iterator[list[str]]:
-    lines = path.read_text("utf-8").splitlines()
-    return (line.split(" | ")[0].split() for line in lines if not line.startswith(" "))
+def _records(path: Path) -> Iterator[tuple[list[str], str]]:
+    """Each line's fields, and its definition without the examples."""
+    for line in path.read_text("utf-8").splitlines():
+        if not line.startswith(" "):
+            fields, _, gloss = line.partition(" | ")
+            yield fields.split(), gloss.split(";")[0].strip()
 
 
 def _translate(synsets: dict[str, Synset], path: Path) -> None:

@@ -91,24 +91,33 @@ def add_wordnet(builder: LexiconBuilder, synsets: dict[str, Synset], lang: str) 
                 builder.link_words(graph, x, y, weight * DICTIONARY_WEIGHT)
 
 
-def add_thesaurus(builder: LexiconBuilder, path: Path) -> None:
-    """The file repeats each set of synonyms under each of its words."""
+def read_thesaurus(
+    path: Path, *, phrases: bool = False
+) -> dict[tuple[str, ...], tuple[dict[str, float], set[str]]]:
+    """Each set of synonyms, with a weight for each member and its more general words."""
     if not path.exists():
         raise ParadigmError(f"{path} is missing. Debian's package mythes-de installs it.")
-    builder.origins.add("openthesaurus")
+    shape = r"[^\W\d]+" + (r"([- ][^\W\d]+){0,2}" if phrases else r"(-[^\W\d]+)?")
+    # The file repeats each set under each of its words.
     sets: dict[tuple[str, ...], tuple[dict[str, float], set[str]]] = {}
     for line in dict.fromkeys(path.read_text("utf-8").splitlines()):
         if line.startswith("-|"):
             members, general = {}, set()
             for term in line.split("|")[1:]:
                 word = re.sub(r"\([^)]*\)", "", term).strip()
-                if not re.fullmatch(r"[^\W\d]+(-[^\W\d]+)?", word):
+                if not re.fullmatch(shape, word):
                     continue
                 if "(Oberbegriff)" in term:
                     general.add(word)
                 elif "(Antonym)" not in term and "(Unterbegriff)" not in term:
                     members[word] = 0.5 if _MARKED.search(term) else 0.8 if "ugs." in term else 1
             sets.setdefault(tuple(sorted(members)), (members, set()))[1].update(general)
+    return sets
+
+
+def add_thesaurus(builder: LexiconBuilder, path: Path) -> None:
+    builder.origins.add("openthesaurus")
+    sets = read_thesaurus(path)
     senses = Counter(word for name in sets for word in name)
     containing = defaultdict(list)
     for name in sets:

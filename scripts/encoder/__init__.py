@@ -1,0 +1,1 @@
+"""Train the term encoder. `network`, `batches`, `examples` and `training` need no spaCy."""
