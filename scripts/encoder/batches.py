@@ -23,6 +23,12 @@ class Packed(NamedTuple):
     size: int
 
 
+def to_device(array: Array, device: str) -> torch.Tensor:
+    """From pinned memory, a copy need not wait for the GPU to finish the batch before."""
+    tensor = torch.from_numpy(array)
+    return tensor if device == "cpu" else tensor.pin_memory().to(device, non_blocking=True)
+
+
 class Packer:
     """With `frame`, the ids that open and separate a sentence pair, a pair is read as one text."""
 
@@ -68,8 +74,7 @@ class Packer:
             in_pair if self.framed else in_term + 1,
             terms,
         )
-        tensor = torch.from_numpy(table.reshape(3, rows, ROW_TOKENS))
-        ids, positions, owners = tensor.to(self.device, non_blocking=True)
+        ids, positions, owners = to_device(table.reshape(3, rows, ROW_TOKENS), self.device)
         return Packed(ids, positions, owners, size)
 
     def all(self, pairs: Array, rows: int) -> Iterator[Packed]:

@@ -62,7 +62,7 @@ def strangers(statements: Sequence[Statement], kinship: Kinship) -> Iterator[Row
                 groups["cohyponym|unrelated", f"-{end}"][term] = None
     for (usual, name), members in groups.items():
         terms = list(members)
-        share = STRANGERS_PER_TERM if ":" in name else 0.35
+        share = STRANGERS_PER_TERM if ":" in name else 0.2
         for _ in range(round(share * (len(terms) - 1))):
             x, y = random.sample(terms, 2)
             if label := kinship.label(x, y, usual):

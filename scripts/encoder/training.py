@@ -15,15 +15,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .batches import ROW_TOKENS, Packed, Packer
+from .batches import ROW_TOKENS, Packed, Packer, to_device
 from .checkpoint import Checkpoint
 from .examples import INVERSE, LABELS, Array, Examples
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # Rows of a batch. A CPU gets through few steps, so it takes small ones.
-TEACHER_ROWS, STUDENT_ROWS = (192, 320) if DEVICE == "cuda" else (4, 8)
+TEACHER_ROWS, STUDENT_ROWS = (192, 576) if DEVICE == "cuda" else (4, 8)
 # The share of the time that each stage gets.
-WARM_UP, TEACH, LABEL, DISTIL = 0.07, 0.30, 0.23, 0.40
+WARM_UP, TEACH, LABEL, DISTIL = 0.04, 0.32, 0.23, 0.41
 LARGE_RATE, BASE_RATE, STUDENT_RATE, HEAD_RATE = 5e-5, 1e-4, 3e-4, 6e-4
 VARIANT_SHARE = 0.12
 SMOOTHING = 0.02
@@ -32,6 +32,7 @@ NEIGHBOURS = 40
 LABELLED_SHARE = 0.45
 MATCH_EVERY, MATCH_SHARPNESS = 6, 20
 ALONE_WEIGHT = 0.3
+REPORT_STEPS = 500
 
 random = np.random.default_rng(0)
 
@@ -60,7 +61,7 @@ class Learner:
         turned = random.random((len(rows), 1)) < 0.5
         packed = self.pack(np.where(turned, pairs[rows, ::-1], pairs[rows]))
         wanted = np.where(turned, targets[rows][:, INVERSE], targets[rows])[: packed.size]
-        return packed, torch.from_numpy(wanted).to(DEVICE, non_blocking=True)
+        return packed, to_device(wanted, DEVICE)
 
     def draws(self, weights: Array) -> Iterator[Array]:
         """For each batch, more row numbers than fit into it."""
@@ -88,8 +89,8 @@ class Learner:
             optimizer.step()
             optimizer.zero_grad()
             step, progress, total = step + 1, (time.monotonic() - start) / seconds, total + loss.detach()
-            if step % 1000 == 0:
-                print(f"{self.path.name}: step {step}, {progress:.0%}, loss {total / 1000:.3f}")
+            if step % REPORT_STEPS == 0:
+                print(f"{self.path.name}: step {step}, {progress:.0%}, loss {total / REPORT_STEPS:.3f}")
                 total.zero_()
         print(f"{self.path.name}: {step} steps")
         self.network.eval()
@@ -222,6 +223,8 @@ def distil(student: Learner, examples: Examples, lessons: dict[str, Array], seco
 def train(work: Path, minutes: float) -> None:
     """From examples.npz, student.pt and teacher-*.pt in `work` to its trained-student.pt."""
     torch.manual_seed(0)
+    # Each network compiles its layer for training and for labelling.
+    torch._dynamo.config.recompile_limit = 32
     examples, seconds = Examples.read(work / "examples.npz"), 60 * minutes
 
     def stage(name: str, start: Path, run: Callable[[Learner], None]) -> Learner:

@@ -174,7 +174,7 @@ def _choose_tagger(
     sources: list[Source], pack: Pack, model: str | None, fast: bool
 ) -> tuple[Tagger, Scheme]:
     """The tagger, and the scheme of its lemmas."""
-    lang, pack = pack.lang, pack.only("words")
+    lang, pack = pack.lang, pack.only("words", "forms")
     words = pack.digests.get("words")
     if fast and model:
         raise ParadigmError("--fast uses no model. Give only one of --fast and --model.")

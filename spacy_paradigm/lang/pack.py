@@ -12,11 +12,13 @@ from ..errors import ParadigmError
 from ..util.installed import check_installed
 from ..util.network import Network
 from ..util.storage import State
+from .forms import Forms
 from .lexicon import Lexicon, LexiconBuilder
 from .markers import Markers
 from .normalize import clean_word
 from .parts import PackFile, Part
 from .rules import rules_for
+from .phrases import PhraseRules
 from .vectors import Vectors
 from .wordtable import WordTable
 
@@ -30,6 +32,11 @@ class Pack:
     PARTS: ClassVar[dict[str, Part]] = {}
 
     words = Part[WordTable | None]("words.bin", WordTable, lambda: None, reads_words=True)
+    forms = Part("forms.bin", Forms, Forms.empty, reads_words=True)
+    # How the language builds terms of several words.
+    phrases = Part("phrases.json", PhraseRules.of, PhraseRules, reads_words=True)
+    # How often terms occur in general text.
+    general = Part[State]("general.bin", dict, dict)
     vectors = Part("vectors.bin", Vectors, Vectors.empty)
     lexicon = Part("lexicon.bin", Lexicon, lambda: LexiconBuilder().build())
     markers = Part("markers.tsv", Markers.of, lambda: Markers({}))

@@ -96,7 +96,7 @@ class ParadigmRelations(Pipe):
         """
         if fast is None:
             fast = self.index.tagger == FastTagger.scheme
-        pack = self.classifier.pack.only("words")
+        pack = self.classifier.pack.only("words", "forms")
         tagger, version = (FastTagger.scheme, None) if fast else self._tagger
         scheme = Scheme.of(pack.lang, tagger, pack.digests.get("words"), version)
         if self.index.segments:

@@ -12,6 +12,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ...errors import ParadigmError
+from ...lang.mending import mend_lemmas
 from ...lang.normalize import MAX_WORD_CHARS, clean_word
 from ...lang.pack import Pack
 from ...lang.rules import pos_code
@@ -112,4 +113,5 @@ def _read_tables(
         )
     if pack.words:
         repair_lemmas(tokens, pack.words)
+    mend_lemmas(tokens, pack)
     return tokens

@@ -12,6 +12,7 @@ import numpy as np
 import spacy
 
 from ...errors import ParadigmError
+from ...lang.mending import mend_lemmas
 from ...lang.normalize import MAX_WORD_CHARS, cut_word
 from ...lang.pack import Pack
 from ...lang.tokens import Paragraph, Tokens
@@ -32,7 +33,7 @@ class FastTagger:
         lang, table = pack.lang, pack.words
         if table is None:
             raise ParadigmError(f"Fast tagging knows en and de, not '{lang}'. Name a pipeline.")
-        self.lang, self.table = lang, table
+        self.lang, self.pack, self.table = lang, pack, table
         self.chunks = _Chunks(self)
 
     def __call__(self, paragraphs: Sequence[Paragraph]) -> Tokens:
@@ -73,6 +74,7 @@ class FastTagger:
         pos = self.table.pos[form_rows[used_forms], choice].tolist()
         tokens = Tokens(forms, lemmas, pos, ids, spaces, token_starts, lines)
         repair_names(tokens, self.table)
+        mend_lemmas(tokens, self.pack)
         tokens.cuts["long words"] += int(np.count_nonzero(flags & _TOO_LONG))
         return tokens
 

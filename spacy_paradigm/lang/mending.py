@@ -1,0 +1,124 @@
+"""Correct a tagger's lemmas by the dictionary of forms."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from .forms import ADJ, NOUN, VERB, Forms
+from .normalize import OTHER
+from .pack import Pack
+from .tags import CODES, FINITE, WORD_CLASS
+from .tokens import Tokens
+from .wordtable import WordTable
+
+MAX_REMEMBERED = 1_000_000
+# So many tokens may stand between "Ein-" and the compound that completes it.
+MAX_SHARING_DISTANCE = 6
+_NAME, _NOUN = CODES["PROPN"], CODES["NOUN"]
+_MENDED = [word_class != OTHER for word_class in WORD_CLASS]
+_LINKS = {",", "/", "und", "oder", "bzw.", "sowie", "noch", "als", "auch", "beziehungsweise"}
+
+
+def mend_lemmas(tokens: Tokens, pack: Pack) -> None:
+    if pack.words and pack.forms.state:
+        _mender(pack.forms, pack.words)(tokens)
+
+
+class Mender:
+    """Remembers each (form, lemma, part of speech) that it has looked up."""
+
+    def __init__(self, forms: Forms, table: WordTable) -> None:
+        self.forms, self.table = forms, table
+        self._mended: dict[tuple[str, str, int], tuple[str, int]] = {}
+
+    def __call__(self, tokens: Tokens) -> None:
+        if len(self._mended) > MAX_REMEMBERED:
+            self._mended = {}
+        mended = self._mended
+        for row, key in enumerate(zip(tokens.forms, tokens.lemmas, tokens.pos, strict=True)):
+            if _MENDED[key[2]]:
+                if key not in mended:
+                    mended[key] = self.mend(*key)
+                tokens.lemmas[row], tokens.pos[row] = mended[key]
+        if self.forms.has_compounds:
+            self._complete_shared_parts(tokens)
+
+    def mend(self, form: str, lemma: str, pos: int) -> tuple[str, int]:
+        forms, word_class = self.forms, WORD_CLASS[pos]
+        if not form[-1:].islower():
+            return lemma, pos
+        if form not in self.table.rows and (verb := self._unknown_verb(form, word_class)):
+            return verb, FINITE
+        if pos == _NAME:
+            # Many names look like some inflected noun, but only a compound is likely to be one.
+            if form in self.table.rows or not any(forms.splits(lemma)):
+                return lemma, pos
+        elif word_class == NOUN and forms.has_compounds and form.islower():
+            return lemma, pos
+        found = forms.lemmas(form, word_class)
+        if not found or lemma in found:
+            return lemma, pos
+        respelled = [word for word in found if forms.fold(word) == forms.fold(lemma)]
+        return (respelled or found)[0], pos
+
+    def _unknown_verb(self, form: str, word_class: int) -> str | None:
+        """Taggers take a verb form that they have not seen for a name or an adjective."""
+        forms, lower = self.forms, form.lower()
+        verbs = forms.listed(lower, VERB) if word_class != VERB else []
+        if not verbs or forms.listed(lower, ADJ) or lower.startswith("ge"):
+            return None
+        if word_class == NOUN:
+            # An infinitive with a capital is a noun, and so is a listed noun.
+            is_noun = lower.endswith("n") or forms.listed(form, NOUN)
+            return verbs[0] if lower.endswith(("t", "te")) and not is_noun else None
+        # "belastete" is also an adjective, but "zitterte" is not, as its participle is "gezittert".
+        participle = "ge" + lower.removesuffix("n").removesuffix("e")
+        return verbs[0] if forms.listed(participle, VERB) else None
+
+    def _complete_shared_parts(self, tokens: Tokens) -> None:
+        """Give "Ein-" in "Ein- und Ausfuhr" the lemma Einfuhr, and likewise "-ausfuhr"."""
+        cut = np.array([_cut_side(form) for form in tokens.forms], np.int8)[tokens.ids]
+        for place in np.flatnonzero(cut).tolist():
+            step = int(cut[place])
+            others = range(place + step, place + step * (MAX_SHARING_DISTANCE + 1), step)
+            for other in (other for other in others if 0 <= other < len(cut)):
+                row = tokens.ids[other]
+                if not cut[other] and tokens.forms[row] not in _LINKS:
+                    part, whole = tokens.forms[tokens.ids[place]], tokens.lemmas[row]
+                    is_noun = WORD_CLASS[tokens.pos[row]] == NOUN and abs(other - place) > 1
+                    if is_noun and (lemma := self._completed(part, whole)):
+                        tokens.ids[place] = tokens.add_type(part, lemma, _NOUN)
+                    break
+
+    def _completed(self, part: str, whole: str) -> str | None:
+        forms = self.forms
+        if part.startswith("-"):
+            end = next(iter(forms.lemmas(part[1:].capitalize(), NOUN)), part[1:]).lower()
+            candidates = [start + end for start, _ in forms.splits(whole)][::-1]
+        else:
+            # The longest ending that makes a word: Ein|fuhrverbot, though Fuhrverbot is none.
+            worded = [part[:-1] + whole[cut:] for cut in range(2, len(whole) - 2)]
+            candidates = [
+                word
+                for cut, word in enumerate(worded, 2)
+                if forms.is_modifier(whole[:cut]) and self._begins_with_word(word, len(part) + 2)
+            ]
+            candidates += [
+                (part if start.endswith("-") else part[:-1]) + end
+                for start, end in forms.splits(whole)
+            ]
+        return next(iter(candidates), None)
+
+    def _begins_with_word(self, word: str, min_length: int) -> bool:
+        starts = [word, *(start for start, _ in self.forms.splits(word))]
+        return any(len(start) >= min_length and self.forms.listed(start, NOUN) for start in starts)
+
+
+_mender = lru_cache(4)(Mender)
+
+
+def _cut_side(form: str) -> int:
+    """1 if the word's end stands further right, and -1 if its beginning stands further left."""
+    if len(form) < 3 or "-" not in (form[0], form[-1]):
+        return 0
+    return 1 if form[0].isupper() else -1 if form[1:].isalpha() and form.islower() else 0

@@ -1,0 +1,31 @@
+"""How a language builds terms of several words."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from ..util.storage import State
+
+
+@dataclass(frozen=True)
+class PhraseRules:
+    """The content of a pack's `phrases.json`.
+
+    noun_modifiers: whether a noun may stand before the head, as in "write buffer".
+    declined: the adjective's ending for each gender of the head, where adjectives agree with it.
+    generic: adjectives that never make a term of a noun: "other", "following".
+    empty: nouns that are no terms, as they only link others: "a kind of".
+    """
+
+    noun_modifiers: bool = False
+    declined: Mapping[str, str] = field(default_factory=dict)
+    participle_endings: Collection[str] = ()
+    possessives: Collection[str] = ()
+    reflexives: Collection[str] = ()
+    coordinators: Collection[str] = ()
+    generic: Collection[str] = ()
+    empty: Collection[str] = ()
+
+    @classmethod
+    def of(cls, content: State) -> "PhraseRules":
+        sets = {name: frozenset(value) for name, value in content.items() if type(value) is list}
+        return cls(**content | sets)

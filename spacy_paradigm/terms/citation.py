@@ -1,0 +1,97 @@
+"""The form in which a person would write a term down."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..lang.forms import NOUN
+from ..lang.pack import Pack
+
+# An irregular lemma is cited only if the text has it in this share of the places: data, not datum.
+MIN_LEMMA_SHARE = 0.2
+# Titles capitalise any word, so a capital counts only if the lower case is rarer than this.
+MIN_LOWER_SHARE = 0.15
+# A sentence's first word has a capital whatever it is.
+OPENING_WEIGHT = 0.01
+_DECLINED = re.compile("(?<=..)e[mnrs]?$")
+
+
+class Spelling(NamedTuple):
+    """One way in which a text writes a term. Each word but the last carries its spacing."""
+
+    words: tuple[str, ...]
+    lemmas: tuple[str, ...]
+    count: int
+    opens_sentence: bool
+
+    @property
+    def text(self) -> str:
+        return "".join(self.words)
+
+
+def cite(spellings: Sequence[Spelling], pos: str, pack: Pack) -> str:
+    """The citation form of a term that a text writes in these ways."""
+    forms = Counter[str]()
+    for spelling in spellings:
+        forms[spelling.words[-1].lower()] += spelling.count
+    usual = _usual(spellings, pack)
+    *front, form = usual.words
+    head = _cited_head(form, usual.lemmas[-1], pos, forms, pack)
+    if front and pack.phrases.declined:
+        pairs = zip(front, usual.lemmas, strict=False)
+        front = [agreeing(word.rstrip(), lemma, head, pack) + " " for word, lemma in pairs]
+    return "".join([*front, head])
+
+
+def agreeing(word: str, lemma: str, head: str, pack: Pack) -> str:
+    """An adjective with the ending that it has before its noun alone: juristische Person."""
+    if word.lower() == lemma.lower():
+        return word
+    ending = pack.phrases.declined[pack.forms.gender(head) or "f"]
+    return _DECLINED.sub(ending, word)
+
+
+def _usual(spellings: Sequence[Spelling], pack: Pack) -> Spelling:
+    """The spelling whose hyphens, spaces and capitals the term is cited with."""
+    # Inflections must not split a style's votes, so a style leaves the last word's form out.
+    votes = Counter[tuple[str, ...]]()
+    styles: dict[tuple[str, ...], Spelling] = {}
+    for spelling in sorted(spellings, key=lambda spelling: spelling.opens_sentence):
+        *front, form = spelling.words
+        stems = [_DECLINED.sub("", word.rstrip()) for word in front]
+        style = (*(stems if pack.phrases.declined else front), form[:2], spelling.lemmas[-1].lower())
+        styles.setdefault(style, spelling)
+        capitals = sum(word.istitle() for word in spelling.words)
+        weight = OPENING_WEIGHT if spelling.opens_sentence and spelling.text[0].isupper() else 1
+        # German nouns have their capital anyway.
+        if capitals > bool(pack.phrases.declined):
+            weight *= MIN_LOWER_SHARE
+        votes[style] += spelling.count * weight  # type: ignore[assignment]
+    usual = styles[votes.most_common(1)[0][0]]
+    first, lemma = usual.words[0], usual.lemmas[0]
+    if usual.opens_sentence and first.istitle() and lemma.islower():
+        return usual._replace(words=(first.lower(), *usual.words[1:]))
+    return usual
+
+
+def _cited_head(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack) -> str:
+    if pos != "NOUN":
+        return lemma if lemma != lemma.capitalize() or form.istitle() else lemma.lower()
+    written = forms[lemma.lower()] / forms.total()
+    if pack.phrases.declined:
+        is_sure = written > 0 or lemma in pack.forms.lemmas(form, NOUN)
+    else:
+        is_regular = form.lower() in (lemma.lower() + "s", lemma.lower() + "es")
+        is_regular |= form.endswith("ies")
+        known = written > 0 or pack.vectors.row(lemma) >= 0 or lemma.isupper()
+        is_sure = written >= MIN_LEMMA_SHARE or is_regular and known
+    if not is_sure:
+        commonest = forms.most_common(1)[0][0]
+        lemma = form if form.lower() == commonest else commonest
+    # The capitals are those of the text, since taggers lower many: StGB, iPhone.
+    shared = next((n for n, (a, b) in enumerate(zip(form.lower(), lemma.lower(), strict=False)) if a != b), len(lemma))
+    if shared == 0:
+        return lemma
+    shared = min(shared, len(form))
+    return form[:shared] + lemma[shared:]

@@ -1,0 +1,182 @@
+"""A corpus's terms, ranked by how much more often it uses them than general text does."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..corpus.index import Index
+from ..corpus.index.segment import Segment
+from ..lang.pack import Pack
+from ..util.arrays import Array, find, mix, offsets_of, ranges
+from ..util.storage import State
+from .citation import Spelling, cite
+from .keys import TERM_CLASSES
+from .mentions import Mentions, segment_mentions
+
+# Bounds the table of counts: beyond it, the rarest candidates are forgotten.
+MAX_COUNTED = 4_000_000
+MAX_TERMS = 100_000
+MAX_SPELLINGS = 12
+# A term must stand on its own, and not only inside longer ones, in this share of its places.
+MIN_WHOLE_SHARE = 0.04
+# A phrase's first word must stand before the rest so many times more often than by chance.
+MIN_COHESION = 12
+# Added to both frequencies per million tokens, so that rare words do not lead (Kilgarriff 2009).
+KEYNESS_SMOOTHING = 1.0
+# A general count is stored as a byte: this many steps for each doubling.
+STEPS_PER_DOUBLING = 8
+
+
+@dataclass(frozen=True)
+class Term:
+    """`keyness` is how many times commoner it is here than in general text.
+
+    `variants` are the other ways in which the corpus writes it, the commonest first.
+    """
+
+    text: str
+    pos: str
+    count: int
+    keyness: float
+    variants: tuple[str, ...]
+    key: int
+
+
+class Counts(NamedTuple):
+    """Sorted term keys, and what is summed for each. Each: (terms,).
+
+    `chance` sums, over a phrase's places, the share of all tokens that its first word has; `rest`
+    sums the share that its last word has.
+    """
+
+    keys: Array
+    total: Array
+    whole: Array
+    chance: Array
+    rest: Array
+
+    def merged(self, *others: "Counts") -> "Counts":
+        keys, *columns = map(np.concatenate, zip(self, *others, strict=True))
+        keys, same = np.unique(keys, return_inverse=True)
+        sums = [np.bincount(same, column, len(keys)).astype(np.float32) for column in columns]
+        kept = np.sort(np.argsort(-sums[0], kind="stable")[:MAX_COUNTED])
+        return Counts(keys[kept], *(column[kept] for column in sums))
+
+
+def mentions_in(index: Index, pack: Pack) -> Iterator[tuple[Segment, Mentions]]:
+    return ((s, found) for s in index.segments for found in segment_mentions(s, pack))
+
+
+def count_mentions(index: Index, pack: Pack) -> Counts:
+    counts = Counts(np.zeros(0, np.uint64), *np.zeros((4, 0), np.float32))
+    for segment in index.segments:
+        shares = (index.counts(segment.types.entry_keys) / index.n_tokens).astype(np.float32)
+        waiting = []
+        for found in segment_mentions(segment, pack):
+            first, last = (shares[segment.tokens[at] >> 1] for at in (found.start, found.stop - 1))
+            ones = np.ones(len(first), np.float32)
+            block = Counts(found.key, ones, found.whole, first * (found.words > 1), last)
+            waiting.append(block.merged())
+            if sum(len(block.keys) for block in waiting) > MAX_COUNTED:
+                counts, waiting = counts.merged(*waiting), []
+        counts = counts.merged(*waiting)
+    return counts
+
+
+def general_frequencies(index: Index, pack: Pack, min_count: int) -> State:
+    """What a pack keeps of a general corpus: half of each term's key, and its count."""
+    counts = count_mentions(index, pack)
+    kept = counts.total >= min_count
+    steps = np.log2(counts.total[kept]) * STEPS_PER_DOUBLING
+    keys = (counts.keys[kept] >> np.uint64(32)).astype(np.uint32)
+    return {"tokens": index.n_tokens, "keys": keys, "steps": steps.round().astype(np.uint8)}
+
+
+def keyness(keys: Array, counts: Array, n_tokens: int, pack: Pack) -> Array:
+    general, table = np.zeros(len(keys)), pack.general
+    if table:
+        rows = find(table["keys"], (keys >> np.uint64(32)).astype(np.uint32))
+        found = 2 ** (table["steps"][rows] / STEPS_PER_DOUBLING)
+        general = np.where(rows >= 0, found, 0) * 1e6 / table["tokens"]
+    return (counts * 1e6 / n_tokens + KEYNESS_SMOOTHING) / (general + KEYNESS_SMOOTHING)
+
+
+def usual_min_count(index: Index) -> int:
+    """Once in a page, twice in a chapter, and three times in anything longer."""
+    return 1 + (index.n_tokens > 2000) + (index.n_tokens > 200_000)
+
+
+def find_terms(
+    index: Index, pack: Pack, *, min_count: int | None = None, limit: int = MAX_TERMS
+) -> list[Term]:
+    """The terms with the highest keyness, highest first."""
+    if not index.n_tokens:
+        return []
+    keys, total, whole, chance, rest = count_mentions(index, pack)
+    expected = chance / total * rest / total * index.n_tokens
+    # In a short text every word is frequent, so chance says little.
+    cohesive = total >= np.minimum(MIN_COHESION * expected, rest / total * index.n_tokens / 2)
+    frequent = total >= (min_count or usual_min_count(index))
+    rows = np.flatnonzero(frequent & cohesive & (whole >= MIN_WHOLE_SHARE * total))
+    scores = keyness(keys[rows], total[rows], index.n_tokens, pack)
+    best = np.argsort(-scores, kind="stable")[:limit]
+    keys, total = keys[rows[best]], total[rows[best]]
+    spellings, terms = _spellings(index, pack, np.sort(keys)), []
+    for key, count, score in zip(keys.tolist(), total.tolist(), scores[best].tolist(), strict=True):
+        pos = TERM_CLASSES[key & 3]
+        text = cite(spellings[key], pos, pack)
+        variants = _variants(spellings[key], text)
+        terms.append(Term(text, pos, round(count), round(score, 2), variants, key))
+    return terms
+
+
+def _variants(spellings: Sequence[Spelling], text: str) -> tuple[str, ...]:
+    """Capitals alone make no variant."""
+    found = {text.lower(): text}
+    for spelling in sorted(spellings, key=lambda spelling: spelling.opens_sentence):
+        if not spelling.text.endswith("-") and not spelling.text.startswith("-"):
+            found.setdefault(spelling.text.lower(), spelling.text)
+    return tuple(found.values())[1:]
+
+
+def _spellings(index: Index, pack: Pack, keys: Array) -> dict[int, list[Spelling]]:
+    """The commonest ways in which each of the sorted keys is written."""
+    counted: dict[int, dict[tuple, int]] = defaultdict(lambda: defaultdict(int))
+    for segment in index.segments:
+        tables = [
+            _distinct_spellings(segment, found.take(np.flatnonzero(find(keys, found.key) >= 0)))
+            for found in segment_mentions(segment, pack)
+        ]
+        identities, key, start, stop, opens, counts = map(np.concatenate, zip(*tables, strict=True))
+        _, first, same = np.unique(identities, return_index=True, return_inverse=True)
+        sizes = (stop - start)[first]
+        tokens = segment.tokens[ranges(start[first], sizes)]
+        spaced = tokens & 1
+        spaced[sizes.cumsum() - 1] = 0
+        forms = segment.types.forms.tolist(tokens >> 1)
+        words = [form + " " * space for form, space in zip(forms, spaced.tolist(), strict=True)]
+        lemmas, bounds = segment.types.lemmas.tolist(tokens >> 1), offsets_of(sizes).tolist()
+        columns = key[first].tolist(), opens[first].tolist(), np.bincount(same, counts).tolist()
+        for term, opening, count, a, b in zip(*columns, bounds, bounds[1:], strict=False):
+            counted[term][tuple(words[a:b]), tuple(lemmas[a:b]), opening] += int(count)
+    return {
+        key: [
+            Spelling(words, lemmas, count, opening)
+            for (words, lemmas, opening), count in sorted(found.items(), key=lambda item: -item[1])
+        ][:MAX_SPELLINGS]
+        for key, found in counted.items()
+    }
+
+
+def _distinct_spellings(segment: Segment, found: Mentions) -> tuple[Array, ...]:
+    """(identity, key, start, stop, opens a sentence, count) of one mention of each spelling."""
+    sizes = found.stop - found.start
+    places = ranges(found.start, sizes)
+    hashes = mix(segment.types.identities[segment.tokens[places] >> 1], places - found.start.repeat(sizes))
+    sums = np.diff(np.append(np.uint64(0), hashes.cumsum())[offsets_of(sizes)])
+    opens = find(segment.sentences, found.start.astype(np.uint32)) >= 0
+    identities, first, counts = np.unique(mix(sums, opens), return_index=True, return_counts=True)
+    return identities, found.key[first], found.start[first], found.stop[first], opens[first], counts
