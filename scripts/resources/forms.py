@@ -19,7 +19,7 @@ from ..wordnet import read_wordnet
 
 GERMAN_RULES = {
     "folds": {
-        **{"ä": "ae", "ö": "oe", "ü": "ue", "ßs": "ss", "ß": "ss"},
+        **{"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"},
         # Spellings from before 1996, and those that it left open.
         **{3 * letter: 2 * letter for letter in "flmnprst"},
         **{"graph": "graf", "phon": "fon", "phot": "fot", "phant": "fant", "ntiell": "nziell"},

@@ -9,10 +9,10 @@ from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.evidence.batch import Batch
 from spacy_paradigm.features.lexicon import neighbourhoods
 from spacy_paradigm.features.pieces import fit_weights
-from spacy_paradigm.features.vectors import network_input
+from spacy_paradigm.features.vectors import NETWORK_LABELS, network_input
 from spacy_paradigm.lang.lexicon import Reach
 from spacy_paradigm.lang.pack import DATA, Pack
-from spacy_paradigm.pairs.pair import INVERSE, LABELS, Pair
+from spacy_paradigm.pairs.pair import INVERSE, Pair
 from spacy_paradigm.util.arrays import Array, find
 from spacy_paradigm.util.network import Network
 from spacy_paradigm.util.storage import State, write_state
@@ -79,7 +79,7 @@ class LexiconPairs:
         self.word_chances = ((self.words + 1000.0) ** -0.9).cumsum()
 
     def draw(self, random: np.random.Generator, size: int) -> tuple[Array, Array]:
-        """(pairs, 2) vector rows in random order, and their places in LABELS."""
+        """(pairs, 2) vector rows in random order, and their places in NETWORK_LABELS."""
         pairs, labels = [], []
         for name, share in SHARES.items():
             pool, chances = self.pools[name]
@@ -92,7 +92,7 @@ class LexiconPairs:
             turned = random.random(len(drawn)) < 0.5
             pairs.append(np.where(turned[:, None], drawn[:, ::-1], drawn))
             labels.append(
-                np.where(turned, LABELS.index(INVERSE.get(name, name)), LABELS.index(name))
+                np.where(turned, NETWORK_LABELS.index(INVERSE.get(name, name)), NETWORK_LABELS.index(name))
             )
         return np.vstack(pairs), np.concatenate(labels)
 
@@ -112,7 +112,7 @@ def _keys(x: Array, y: Array) -> Array:
 def train_weights(pack: Pack, index: Index) -> State:
     pairs, vectors = LexiconPairs(pack), pack.vectors
     table = vectors.decode(np.arange(len(vectors.words)))
-    targets = np.eye(len(LABELS), dtype=np.float32) * 0.97 + 0.005
+    targets = np.eye(len(NETWORK_LABELS), dtype=np.float32) * 0.97 + 0.005
 
     def draw(random: np.random.Generator) -> tuple[Array, Array]:
         rows, labels = pairs.draw(random, 256)
@@ -124,7 +124,7 @@ def train_weights(pack: Pack, index: Index) -> State:
     layers = network.halved()
     rows, labels = pairs.draw(np.random.default_rng(1), PATTERN_PAIRS)
     words = np.array(vectors.words, object)[rows]
-    drawn = {Pair(x, y, LABELS[label]): None for (x, y), label in zip(words, labels, strict=True)}
+    drawn = {Pair(x, y, NETWORK_LABELS[label]): None for (x, y), label in zip(words, labels, strict=True)}
     batch = Batch(list(drawn), index, pack)
     batch = Batch(
         [pair for pair, met in zip(drawn, batch.meetings, strict=True) if met], index, pack
@@ -132,8 +132,8 @@ def train_weights(pack: Pack, index: Index) -> State:
     print(f"{pack.lang}: {len(pairs.known):,} lexicon pairs; {len(batch):,} drawn pairs meet")
     return {
         "origins": sorted(pack.lexicon.origins),
-        "network": {"labels": LABELS, "layers": layers},
-        "patterns": fit_weights(batch, list(LABELS), min_pairs=20, strength=0.2),
+        "network": {"labels": NETWORK_LABELS, "layers": layers},
+        "patterns": fit_weights(batch, list(NETWORK_LABELS), min_pairs=20, strength=0.2),
     }
 
 

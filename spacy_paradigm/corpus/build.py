@@ -14,7 +14,8 @@ from ..errors import ForeignText, ParadigmError, warn
 from ..lang.pack import Pack
 from ..util.installed import read_meta
 from ..util.scratch import Scratch
-from .index.scheme import Scheme
+from .index.manifest import versions_in
+from .index.scheme import Scheme, tagging_pack
 from .index.segment import Part
 from .index.writer import IndexWriter, merge_segments, writing
 from .mirror import Files, follow_index, is_gone, mirror
@@ -81,6 +82,7 @@ def index_files(
     lang, workers = pack.lang, _count_workers(workers)
     with Scratch() as spool:
         inputs = open_inputs(paths, Path(output), spool, lang, options or ReadOptions())
+        pack = tagging_pack(pack, versions_in(Path(output)))
         tagger, scheme = _choose_tagger(inputs.sources, pack, model, fast)
         with writing(Path(output), scheme) as writer:
             earlier = follow_index(writer.manifest.files, writer.manifest.home, writer.folder)
@@ -174,8 +176,7 @@ def _choose_tagger(
     sources: list[Source], pack: Pack, model: str | None, fast: bool
 ) -> tuple[Tagger, Scheme]:
     """The tagger, and the scheme of its lemmas."""
-    lang, pack = pack.lang, pack.only("words", "forms")
-    words = pack.digests.get("words")
+    lang, digests = pack.lang, pack.digests
     if fast and model:
         raise ParadigmError("--fast uses no model. Give only one of --fast and --model.")
     tagged = [source for source in sources if source.format in TAGGED_FORMATS]
@@ -185,9 +186,9 @@ def _choose_tagger(
                 f"{tagged[0].name} is already tagged ({tagged[0].format}) and {odd.name} is "
                 f"{odd.format}, so their lemmas would not match. Index them separately."
             )
-        return Tagger(pack, None), Scheme.of(lang, tagged[0].format, words)
+        return Tagger(pack, None), Scheme.of(lang, tagged[0].format, digests)
     if fast:
-        return Tagger(pack, FastTagger.scheme), Scheme.of(lang, FastTagger.scheme, words)
+        return Tagger(pack, FastTagger.scheme), Scheme.of(lang, FastTagger.scheme, digests)
     model = model or DEFAULT_MODELS.get(lang)
     if model is None:
         raise ParadigmError(f"There is no default pipeline for '{lang}'. Name one with --model.")
@@ -196,7 +197,7 @@ def _choose_tagger(
         raise ParadigmError(f"The pipeline '{model}' is for '{meta['lang']}', not '{lang}'.")
     name = str(Path(model).resolve()) if Path(model).exists() else model
     tagger, version = tagger_of(meta)
-    return Tagger(pack, name), Scheme.of(lang, tagger, words, version)
+    return Tagger(pack, name), Scheme.of(lang, tagger, digests, version)
 
 
 def _whole_sources(writer: IndexWriter, given: Files, files: Files) -> set[str]:

@@ -12,7 +12,7 @@ from ..corpus.index import Index
 from ..lang.markers import Markers
 from ..lang.pack import Pack
 from ..pairs.pair import Pair
-from ..terms.entries import Resolved, resolve
+from ..terms.entries import Entry, Resolved, resolve
 from ..util.arrays import Array
 from .gaps import Gaps
 from .markers import find_markers
@@ -168,8 +168,10 @@ def _patterns(block: Occurrences) -> tuple[Array, list[str]]:
 
 
 def _names(batch: Batch) -> Array:
-    spell = batch.pack.spelling
-    names = [[spell(word.text, word.lemma, pos) for word in words] for *words, pos in batch.entries]  # type: ignore[attr-defined]
+    def name(word: Entry, pos: str | None) -> str:
+        return batch.pack.spelling(word.lemma if " " in word.lemma else word.text, word.lemma, pos)
+
+    names = [(name(x, pos), name(y, pos)) for x, y, pos in batch.entries]
     return np.array(names, object).reshape(-1, 2)
 
 

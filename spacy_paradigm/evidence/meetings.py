@@ -53,7 +53,7 @@ def find_meetings(
     strides: (pairs,). Only every so many addresses of a pair's rarer word are looked at.
     """
     present = [(n, pair) for n, pair in enumerate(pairs) if pair.x.frequency and pair.y.frequency]
-    entries = {entry.keys: entry for _, pair in present for entry in (pair.x, pair.y)}
+    entries = {entry.shapes: entry for _, pair in present for entry in (pair.x, pair.y)}
     steps = strides.tolist()
     for number, segment in enumerate(index.segments if present else ()):
         postings = dict(zip(entries, addresses(segment, list(entries.values())), strict=True))
@@ -65,7 +65,7 @@ def find_meetings(
 def _search(number: int, pair: Resolved, postings: dict, stride: int) -> _Hits | None:
     x_is_rarer = pair.x.frequency <= pair.y.frequency
     rarer, other = (pair.x, pair.y) if x_is_rarer else (pair.y, pair.x)
-    probes, others = postings[rarer.keys][::stride], postings[other.keys]
+    probes, others = postings[rarer.shapes][::stride], postings[other.shapes]
     if not (len(probes) and len(others)):
         return None
     sentence_ends = probes | _IN_SENTENCE

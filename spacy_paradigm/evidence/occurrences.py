@@ -10,7 +10,7 @@ from ..corpus.index import Index
 from ..corpus.index.segment import Segment
 from ..lang.normalize import OFFSET_BITS
 from ..lang.tags import UPOS
-from ..terms.entries import Resolved
+from ..terms.entries import Resolved, lengths
 from ..util.arrays import Array, ranges, renumber, slices_of
 from .meetings import find_meetings
 
@@ -164,13 +164,13 @@ def stream_occurrences(
 ) -> Iterator[Occurrences]:
     """All occurrences, in blocks of bounded size. `strides` is that of `find_meetings`."""
     strides = np.ones(len(pairs), np.int64) if strides is None else strides
-    x_sizes = np.array([len(pair.x.keys) for pair in pairs], np.int64)
-    y_sizes = np.array([len(pair.y.keys) for pair in pairs], np.int64)
+    xs, ys = [pair.x for pair in pairs], [pair.y for pair in pairs]
     for number, (pair, x_address, y_address) in find_meetings(index, pairs, strides):
         segment = index.segments[number]
         sentence = (x_address >> OFFSET_BITS).astype(np.int64)
         x_start, y_start = segment.positions(x_address), segment.positions(y_address)
-        x_end, y_end = x_start + x_sizes[pair], y_start + y_sizes[pair]
+        x_end = x_start + lengths(segment, xs, pair, x_address)
+        y_end = y_start + lengths(segment, ys, pair, y_address)
         found = Occurrences(
             index,
             weights=strides.astype(float),

@@ -20,7 +20,7 @@ _CONTEXT_BITS = 30
 def context_vectors(index: Index, entries: list[Entry], samples: int) -> tuple[csr_array, Array]:
     """(entries, contexts): positive PMI with the lemmas nearby. Also each entry's sample size."""
     strides = [-(-entry.frequency // samples) or 1 for entry in entries]
-    extra = np.array([len(entry.keys) - 1 for entry in entries])
+    extra = np.array([entry.size - 1 for entry in entries])
     cells, shares, sizes = [], [], np.zeros(len(entries))
     for segment in index.segments:
         picked = [found[::n] for found, n in zip(addresses(segment, entries), strides, strict=True)]
@@ -55,9 +55,9 @@ class Distribution(MirroredGroup):
         self.samples = samples
 
     def extract(self, batch: Batch) -> Columns:
-        entries = {word.keys: word for pair in batch.entries for word in (pair.x, pair.y)}
+        entries = {word.shapes: word for pair in batch.entries for word in (pair.x, pair.y)}
         numbers = {keys: number for number, keys in enumerate(entries)}
-        x, y = np.array([(numbers[p.x.keys], numbers[p.y.keys]) for p in batch.entries]).T
+        x, y = np.array([(numbers[p.x.shapes], numbers[p.y.shapes]) for p in batch.entries]).T
         vectors, sizes = csr_array((len(entries), 1)), np.zeros(len(entries))
         if batch.index.segments:
             vectors, sizes = context_vectors(batch.index, list(entries.values()), self.samples)

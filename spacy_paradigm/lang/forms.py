@@ -25,7 +25,7 @@ class Forms:
     def __init__(self, state: State) -> None:
         self.state = state
         self._folds: dict[str, str] = state.get("folds", {})
-        self._foldable = re.compile("|".join(self._folds))
+        self._foldable = re.compile("|".join(self._folds) or "\n")
         # Words that folding would turn into other words, such as Maße.
         self._distinct = frozenset(state.get("distinct", ()))
         self._links: list[tuple[str, str]] = state.get("links", [])
@@ -47,9 +47,25 @@ class Forms:
         word = word.lower()
         if not word.isalpha():
             word = _SEPARATORS.sub("", word) or word
-        if self._folds and word not in self._distinct:
-            return self._foldable.sub(lambda found: self._folds[found[0]], word)
+        if self._foldable.search(word) and word not in self._distinct:
+            return self._respell(word)
         return word
+
+    def fold_all(self, words: list[str]) -> list[str]:
+        """The same for many words, which is several times quicker."""
+        text = "\n".join([*words, ""]).lower()
+        plain = text.split("\n")[:-1]
+        folded = self._respell(_SEPARATORS.sub("", text)).split("\n")
+        distinct = self._distinct
+        return [w if not new or w in distinct else new for w, new in zip(plain, folded, strict=False)]
+
+    def is_particle(self, word: str) -> bool:
+        return word in self._particles
+
+    def _respell(self, text: str) -> str:
+        for letters, folded in self._folds.items():
+            text = text.replace(letters, folded)
+        return text
 
     def table(self, word_class: int) -> dict[str, str]:
         if word_class not in self._tables:
@@ -62,27 +78,38 @@ class Forms:
     def listed(self, word: str, word_class: int) -> list[str]:
         """The lemmas of a form that has an entry of its own, the commonest first."""
         folded, table = self.fold(word), self.table(word_class)
-        found = table.get(folded)
-        if found is None and word_class == ADJ:
-            endings = self.state.get("adjective_endings", ())
-            stems = (folded.removesuffix(ending) for ending in endings)
-            found = next((table[stem] for stem in stems if stem in table), None)
-        return found.split("|") if found else []
+        stems = self._stems(folded, word_class)
+        return next((table[stem].split("|") for stem in stems if stem in table), [])
+
+    def _stems(self, folded: str, word_class: int) -> list[str]:
+        """Adjectives are listed without their endings."""
+        endings = self.state.get("adjective_endings", ()) if word_class == ADJ else ()
+        return [folded, *(folded[: -len(end)] for end in endings if folded.endswith(end))]
+
+    def _last_parts(self, word: str, word_class: int) -> Iterator[tuple[str, str, list[str]]]:
+        """(start, end, lemmas) for each end of a word that has an entry, the longest first."""
+        folded, table = self.fold(word), self.table(word_class)
+        # Most words have no listed end, which one folding is enough to tell.
+        stems = self._stems(folded, word_class)
+        ends = {folded[cut:] for stem in stems for cut in range(1, len(stem) - 1) if stem[cut:] in table}
+        for cut in self._cuts(word) if ends else ():
+            end = word[cut:]
+            is_plain = len(folded) == len(word) and not word[cut].isupper()
+            if (end if is_plain else self.fold(end)) in ends:
+                if found := self.listed(end, word_class):
+                    yield word[:cut], end, found
 
     def lemmas(self, word: str, word_class: int) -> list[str]:
         """The same for any form whose last part has an entry."""
         if (found := self.listed(word, word_class)) or not self.has_compounds:
             return found
-        for cut in self._cuts(word):
-            start, end = word[:cut], word[cut:]
-            if word_class == VERB and (start.lower().removesuffix("zu") or "zu") not in self._particles:
-                continue
-            if found := self.listed(end, word_class):
-                if word_class == VERB:
-                    # The zu of "einzusteigen" marks the infinitive, but that of "zumachen" does not.
-                    start = start.lower().removesuffix("zu") or "zu"
-                elif word_class == ADJ and "-" not in start:
-                    start = start.lower()
+        for start, _, found in self._last_parts(word, word_class):
+            if word_class == VERB:
+                # The zu of "einzusteigen" marks the infinitive, but that of "zumachen" does not.
+                start = start.lower().removesuffix("zu") or "zu"
+            elif word_class == ADJ and "-" not in start:
+                start = start.lower()
+            if word_class != VERB or start in self._particles:
                 return [start + (w if start.endswith("-") else w.lower()) for w in found]
         return self._from_adjective(word) if word_class == NOUN else []
 
@@ -96,9 +123,8 @@ class Forms:
     def splits(self, noun: str) -> Iterator[tuple[str, str]]:
         """The (modifier, head) readings of a compound, as written, the longest head first."""
         if self.has_compounds:
-            for cut in self._cuts(noun):
-                start, end = noun[:cut], noun[cut:]
-                if self.listed(end, NOUN) and (start.endswith("-") or self.is_modifier(start)):
+            for start, end, _ in self._last_parts(noun, NOUN):
+                if start.endswith("-") or self.is_modifier(start):
                     yield start, end
 
     def is_modifier(self, start: str, depth: int = 2) -> bool:

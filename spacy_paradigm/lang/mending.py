@@ -15,7 +15,8 @@ MAX_REMEMBERED = 1_000_000
 # So many tokens may stand between "Ein-" and the compound that completes it.
 MAX_SHARING_DISTANCE = 6
 _NAME, _NOUN = CODES["PROPN"], CODES["NOUN"]
-_MENDED = [word_class != OTHER for word_class in WORD_CLASS]
+_CLASS_OF = WORD_CLASS.tolist()
+_MENDED = [c != OTHER or code in (CODES["X"], CODES["ADV"]) for code, c in enumerate(_CLASS_OF)]
 _LINKS = {",", "/", "und", "oder", "bzw.", "sowie", "noch", "als", "auch", "beziehungsweise"}
 
 
@@ -44,19 +45,24 @@ class Mender:
             self._complete_shared_parts(tokens)
 
     def mend(self, form: str, lemma: str, pos: int) -> tuple[str, int]:
-        forms, word_class = self.forms, WORD_CLASS[pos]
+        forms, word_class = self.forms, _CLASS_OF[pos]
         if not form[-1:].islower():
             return lemma, pos
-        if form not in self.table.rows and (verb := self._unknown_verb(form, word_class)):
-            return verb, FINITE
-        if pos == _NAME:
-            # Many names look like some inflected noun, but only a compound is likely to be one.
-            if form in self.table.rows or not any(forms.splits(lemma)):
-                return lemma, pos
-        elif word_class == NOUN and forms.has_compounds and form.islower():
+        if form not in self.table.rows:
+            if verb := self._unknown_verb(form, word_class):
+                return verb, FINITE
+            found = forms.listed(form, ADJ) if form.islower() else []
+            if found and (word_class != VERB or forms.fold(found[0]) == forms.fold(form)):
+                return found[0], CODES["ADJ"]
+        if word_class == OTHER:
+            return lemma, pos
+        if word_class == NOUN and forms.has_compounds and form.islower():
             return lemma, pos
         found = forms.lemmas(form, word_class)
         if not found or lemma in found:
+            return lemma, pos
+        # Many names look like some inflected noun, but only a compound is likely to be one.
+        if pos == _NAME and (form in self.table.rows or not any(forms.splits(found[0]))):
             return lemma, pos
         respelled = [word for word in found if forms.fold(word) == forms.fold(lemma)]
         return (respelled or found)[0], pos

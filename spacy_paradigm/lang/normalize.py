@@ -11,6 +11,8 @@ from ..util.arrays import Array
 
 CLASSES = ("NOUN", "VERB", "ADJ")
 OTHER = len(CLASSES)
+# Of the words in no class above, only adverbs are terms.
+TERM_CLASSES = (*CLASSES, "ADV")
 # An entry's key is the hash of its lower-cased lemma, with the word class in the last two bits.
 CLASS_BITS = np.uint64(3)
 
@@ -37,9 +39,9 @@ def clean_word(word: str) -> str:
     return word if word.isascii() and word.isalpha() else " ".join(clean(word).split())
 
 
-def clean_term(term: str) -> str:
-    """A query as people type it, where an underscore stands for a space."""
-    return clean_word(term.replace("_", " ")) or clean_word(term)
+def spaced(term: str) -> str:
+    """A term without its underscores, which stand for spaces."""
+    return " ".join(term.replace("_", " ").split()) or term if "_" in term else term
 
 
 def hashes(strings: Iterable[str]) -> Array:

@@ -9,7 +9,7 @@ from ..errors import ParadigmError
 from ..evidence.batch import Batch
 from ..features.counts import CountFeatures
 from ..features.weighting import feature_shares, pmi, reliability, unit_rows, with_values
-from ..lang.normalize import CLASSES
+from ..lang.normalize import CLASSES, TERM_CLASSES
 from ..lang.pack import Pack
 from ..util.arrays import Array, find, softmax
 from ..util.storage import State
@@ -205,4 +205,4 @@ def combine(distances: Mapping[str, Array], weights: Sequence[float]) -> Scores:
 
 
 def _classes(batch: Batch) -> Array:
-    return np.array([CLASSES.index(e.pos) if e.pos else POOLED for e in batch.entries], np.int64)
+    return np.array([TERM_CLASSES.index(e.pos) if e.pos else POOLED for e in batch.entries], np.int64)

@@ -150,7 +150,7 @@ class Classifier:
         listing = dict.fromkeys(Pack.word_parts()) | state["pack"] if "pack" in state else {}
         pack = restore_files(installed, listing, read).with_own(**state["resources"])
         # A new model learns from the newest data, but reads words as the corpus was read.
-        next_pack = installed.with_files({"words": pack.files.get("words")})
+        next_pack = installed.with_files({n: pack.files[n] for n in Pack.word_parts() & pack.files.keys()})
         next_pack = next_pack.with_own(**pack.own | state.get("next_resources", {}))
         model = self._saved_model(state, pack) if state["model"] is not None else None
         return Classifier(
@@ -237,5 +237,5 @@ def training_pairs(pairs: Sequence[Pair], from_starter: bool = False) -> list[Pa
 
 
 def _pair_keys(pairs: Sequence[Pair]) -> Array:
-    x, y = word_keys(pair.x for pair in pairs), word_keys(pair.y for pair in pairs)
+    x, y = (word_keys(pair.key[side] for pair in pairs) for side in (0, 1))
     return mix(np.minimum(x, y), np.maximum(x, y))

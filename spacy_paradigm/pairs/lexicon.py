@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..lang.lexicon import Lexicon, LexiconBuilder
+from ..lang.normalize import spaced
 from .pair import Pair
 
 
@@ -16,6 +17,7 @@ def add_pairs(builder: LexiconBuilder, pairs: Iterable[Pair]) -> None:
     """Add labelled pairs. Each word is its own concept, so that synonymy does not chain."""
     for pair in pairs:
         x, y, label, *_ = pair.swapped() if pair.label == "hyponym" else pair
+        x, y = spaced(x), spaced(y)
         builder.origins.update(filter(None, pair.origin.split(",")))
         shared = ("pair", *sorted((x.lower(), y.lower())))
         if label == "synonym":

@@ -7,11 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..errors import ParadigmError
-from ..lang.normalize import MAX_WORD_CHARS, clean_term, clean_word
+from ..lang.normalize import MAX_WORD_CHARS, clean_word, spaced
 
-LABELS = ("synonym", "antonym", "hypernym", "hyponym", "cohyponym", "unrelated")
+LABELS = (
+    *("synonym", "antonym", "hypernym", "hyponym"),
+    *("cohyponym", "unrelated", "holonym", "meronym"),
+)
 UNKNOWN = "unknown"
-INVERSE = {"hypernym": "hyponym", "hyponym": "hypernym"}
+INVERSE = {"hypernym": "hyponym", "hyponym": "hypernym", "holonym": "meronym", "meronym": "holonym"}
 MAX_TERM_CHARS = 5 * MAX_WORD_CHARS
 
 _LABEL_NAMES = {name: name for name in (*LABELS, UNKNOWN)} | {"co-hyponym": "cohyponym"}
@@ -20,6 +23,7 @@ _CLASS_NAMES = {
     **dict.fromkeys(["noun", "n", "nn", "propn", "nomen", "substantiv"], "NOUN"),
     **dict.fromkeys(["verb", "v", "vv", "vb"], "VERB"),
     **dict.fromkeys(["adj", "a", "j", "jj", "adjective", "adjektiv"], "ADJ"),
+    **dict.fromkeys(["adv", "rb", "adverb"], "ADV"),
 }
 
 
@@ -35,7 +39,7 @@ class Pair(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
-        return self.x.lower(), self.y.lower()
+        return spaced(self.x).lower(), spaced(self.y).lower()
 
     def swapped(self) -> "Pair":
         return self._replace(x=self.y, y=self.x, label=INVERSE.get(self.label or "", self.label))
@@ -83,12 +87,12 @@ def read_class(pos: object) -> str | None:
     if not pos or isinstance(pos, float):
         return None
     if not isinstance(pos, str) or not is_word_class(pos.strip()):
-        raise ParadigmError(f"The word class must be NOUN, VERB or ADJ, not {pos!r}.")
+        raise ParadigmError(f"The word class must be NOUN, VERB, ADJ or ADV, not {pos!r}.")
     return _CLASS_NAMES[pos.strip().lower()]
 
 
 def read_term(term: object) -> str:
-    if not isinstance(term, str) or not (cleaned := clean_term(term[: 2 * MAX_TERM_CHARS])):
+    if not isinstance(term, str) or not (cleaned := clean_word(term[: 2 * MAX_TERM_CHARS])):
         raise ParadigmError(f"Expected a word, but got {term!r}.")
     if len(cleaned) > MAX_TERM_CHARS:
         raise ParadigmError(f"{cleaned[:20]!r}... is longer than {MAX_TERM_CHARS} characters.")

@@ -14,7 +14,8 @@ from spacy.util import minibatch
 
 from ..corpus.build import index_texts
 from ..corpus.index import Index
-from ..corpus.index.scheme import Scheme
+from ..corpus.index.manifest import versions_in
+from ..corpus.index.scheme import Scheme, tagging_pack
 from ..corpus.tag.fast import FastTagger
 from ..corpus.tag.model import ModelTagger, tagger_of
 from ..errors import ParadigmError, warn
@@ -96,9 +97,11 @@ class ParadigmRelations(Pipe):
         """
         if fast is None:
             fast = self.index.tagger == FastTagger.scheme
-        pack = self.classifier.pack.only("words", "forms")
+        existing = [self.index.versions] if self.index.segments else []
+        existing += [versions_in(Path(output))] if output else []
+        pack = tagging_pack(self.classifier.pack, *existing)
         tagger, version = (FastTagger.scheme, None) if fast else self._tagger
-        scheme = Scheme.of(pack.lang, tagger, pack.digests.get("words"), version)
+        scheme = Scheme.of(pack.lang, tagger, pack.digests, version)
         if self.index.segments:
             self.index.scheme.joined(scheme, "The corpus")
         if output is None:

@@ -52,6 +52,11 @@ def agreeing(word: str, lemma: str, head: str, pack: Pack) -> str:
     return _DECLINED.sub(ending, word)
 
 
+def is_regular_plural(form: str, lemma: str) -> bool:
+    form, lemma = form.lower(), lemma.lower()
+    return form in (lemma + "s", lemma + "es", lemma[:-1] + "ies")
+
+
 def _usual(spellings: Sequence[Spelling], pack: Pack) -> Spelling:
     """The spelling whose hyphens, spaces and capitals the term is cited with."""
     # Inflections must not split a style's votes, so a style leaves the last word's form out.
@@ -82,10 +87,8 @@ def _cited_head(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack
     if pack.phrases.declined:
         is_sure = written > 0 or lemma in pack.forms.lemmas(form, NOUN)
     else:
-        is_regular = form.lower() in (lemma.lower() + "s", lemma.lower() + "es")
-        is_regular |= form.endswith("ies")
         known = written > 0 or pack.vectors.row(lemma) >= 0 or lemma.isupper()
-        is_sure = written >= MIN_LEMMA_SHARE or is_regular and known
+        is_sure = written >= MIN_LEMMA_SHARE or is_regular_plural(form, lemma) and known
     if not is_sure:
         commonest = forms.most_common(1)[0][0]
         lemma = form if form.lower() == commonest else commonest

@@ -9,11 +9,11 @@ import numpy as np
 
 from ..corpus.index import Index
 from ..corpus.index.segment import Segment
+from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
 from ..util.arrays import Array, find, mix, offsets_of, ranges
 from ..util.storage import State
 from .citation import Spelling, cite
-from .keys import TERM_CLASSES
 from .mentions import Mentions, segment_mentions
 
 # Bounds the table of counts: beyond it, the rarest candidates are forgotten.

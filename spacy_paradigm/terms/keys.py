@@ -13,8 +13,6 @@ from ..util.arrays import Array, Strings, mix
 
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 1 << 64)
-# Every word class of a term, in the order of their numbers.
-TERM_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
 
 
 class Hashed(NamedTuple):

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus.index.segment import Segment, Types
+from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
 from ..lang.tags import CODES
 from ..util.arrays import Array
-from .keys import TERM_CLASSES, Hashed, term_keys
+from .keys import Hashed, term_keys
 
 MAX_TERM_WORDS = 5
 BLOCK_SENTENCES = 40_000

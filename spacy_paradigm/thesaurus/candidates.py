@@ -105,7 +105,7 @@ def _term_key(term: str) -> int:
 def _given_terms(index: Index, pack: Pack, terms: Sequence[str]) -> Iterator[tuple[int, str]]:
     # Two spellings of one entry would otherwise compete for the same tokens.
     entries = {
-        pair.x.keys: pair.x for pair in resolve(index, pack, [(t, t, None) for t in terms[::-1]])
+        pair.x.shapes: pair.x for pair in resolve(index, pack, [(t, t, None) for t in terms[::-1]])
     }
     return ((_term_key(entry.text), entry.text) for entry in entries.values() if entry.frequency)
 
@@ -153,11 +153,11 @@ def _units(
     taken = np.zeros(len(keys), bool)
     entries = [pair.x for pair in resolve(index, pack, [(t, t, None) for t in terms.values()])]
     found = zip(terms, entries, addresses(segment, entries), strict=True)
-    for key, entry, places in sorted(found, key=lambda item: -len(item[1].keys)):
+    for key, entry, places in sorted(found, key=lambda item: -item[1].size):
         starts = segment.positions(places)
-        starts = starts[~taken[starts[:, None] + np.arange(len(entry.keys))].any(axis=1)]
-        taken[ranges(starts, np.full(len(starts), len(entry.keys)))] = True
-        size[starts], unit_keys[starts] = min(len(entry.keys), 255), key
+        starts = starts[~taken[starts[:, None] + np.arange(entry.size)].any(axis=1)]
+        taken[ranges(starts, np.full(len(starts), entry.size))] = True
+        size[starts], unit_keys[starts] = min(entry.size, 255), key
     if linking is not None:
         types = segment.types
         content = (types.entry_keys & CLASS_BITS != OTHER) & (types.pos != CODES["PROPN"])

@@ -84,7 +84,7 @@ def _corpus_neighbours(index: Index, entry: Entry, word_class: int | None) -> li
     keys = [np.zeros(0, np.uint64)]
     for segment in index.segments:
         found = addresses(segment, [entry])[0][:: entry.frequency // SAMPLES + 1]
-        places = segment.positions(found)[:, None] + WINDOW + (len(entry.keys) - 1) * (WINDOW > 0)
+        places = segment.positions(found)[:, None] + WINDOW + (entry.size - 1) * (WINDOW > 0)
         sentence = (found >> OFFSET_BITS)[:, None]
         inside = (places >= segment.sentences[sentence]) & (
             places < segment.sentences[sentence + 1]

@@ -48,10 +48,10 @@ def find(keys: Array, wanted: Array) -> Array:
     return np.where(keys.take(places, mode="clip") == wanted, places, -1)
 
 
-def join(keys: Array, wanted: Array) -> tuple[Array, Array]:
-    """Every match of a wanted value among sorted keys: (places in wanted, places in keys)."""
+def join(keys: Array, wanted: Array, up_to: Array | None = None) -> tuple[Array, Array]:
+    """Every match of a wanted value, or range, among sorted keys: (places in wanted, in keys)."""
     first = keys.searchsorted(wanted)
-    lengths = keys.searchsorted(wanted, "right") - first
+    lengths = keys.searchsorted(wanted if up_to is None else up_to, "right") - first
     return owners(lengths), ranges(first, lengths)
 
 

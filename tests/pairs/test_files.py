@@ -16,7 +16,7 @@ from spacy_paradigm.pairs.pair import Pair
 ROWS = [("null", "NA", "antonym"), ("true", "1", "synonym"), ("Süd Pol", "x", "hypernym")]
 PAIRS = [Pair(*row) for row in ROWS]
 VARIANTS = [
-    "null\tNA\tANT\ntrue\t1\tsyn\nSüd_Pol\tx\tHyp\n",
+    "null\tNA\tANT\ntrue\t1\tsyn\nSüd Pol\tx\tHyp\n",
     '\ufeffsep=;\r\nMy pairs;;\r\n\r\nLabel;Note;Y;X\r\nantonym;"a;b";NA;null\r\n'
     ';;;\r\nsynonym;;1;true\r\nhypernym;;x;"Süd Pol"\r\n',
     'Pairs of words\n null , NA ,Antonym\n"true", "1", "synonym"\nSu\u0308d\xa0Pol,x,hypernym,\n',
@@ -60,7 +60,7 @@ def test_optional_columns(tmp_path):
         ("hot\na\tb\tANT\n", "line 1: the word y is missing"),
         ("a\tb\tANT\n\nc\td\n", "line 3: the label is missing"),
         ("a\tb\tantonym\nc\td\tantonmy\n", "line 2.*Is 'antonym' meant"),
-        ("x,y,label,pos\na,b,ANT,adverb\n", "line 2.*NOUN, VERB or ADJ"),
+        ("x,y,label,pos\na,b,ANT,pronoun\n", "line 2.*NOUN, VERB, ADJ or ADV"),
         ('a\tb\tANT\n"c\td\tSYN\ne\tf\tANT\n', "line 2: a quotation mark"),
         ("hot cold antonym\n", "line 1: expected two words"),
         ("", "holds no pairs"),

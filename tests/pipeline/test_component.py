@@ -175,7 +175,7 @@ def test_limits_and_mismatches(workspace, monkeypatch):
     with pytest.raises(ParadigmError, match="not fitted"):
         blank_component(config="patterns").classify("a", "b")
     relations.attach(workspace / "index", embed=True)
-    assert len(pickle.dumps(relations.index)) < 500
+    assert len(pickle.dumps(relations.index)) < 1000
     monkeypatch.setattr(saving, "MAX_BYTES", 100)
     with pytest.raises(ParadigmError, match="to_disk"):
         relations.to_bytes()

@@ -67,3 +67,9 @@ class Manifest:
         for path in [*folder.glob(f"*{SUFFIX}"), *folder.glob(f".*{PARTIAL}")]:
             if path.name not in listed:
                 path.unlink(missing_ok=True)
+
+
+def versions_in(folder: Path) -> dict[str, str]:
+    """What made the lemmas of the index in a folder, if it has one with any text."""
+    manifest = Manifest.read(folder) if (folder / NAME).is_file() else None
+    return manifest.versions if manifest and (manifest.segments or manifest.pending) else {}

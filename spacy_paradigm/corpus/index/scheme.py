@@ -5,22 +5,30 @@ from typing import NamedTuple
 
 from ...errors import ParadigmError
 from ...lang.carried import FORMAT_1_FILES
+from ...lang.pack import Pack
 
 # Files of these formats bring their own lemmas, which no word table repairs.
 UNREPAIRED = ("conllu", "vertical")
-_VERSIONED = {"words": "word table", "model": "pipeline version"}
+_VERSIONED = {"words": "word table", "forms": "dictionary of forms", "model": "pipeline version"}
+# The version of a dictionary that was not used.
+WITHOUT = "none"
 
 
 class Scheme(NamedTuple):
-    """`versions` holds, where known, the hash of the word table and the pipeline's version."""
+    """`versions` holds, where known, the hashes of the pack's tables and the pipeline's version."""
 
     lang: str
     tagger: str
     versions: Mapping[str, str]
 
     @classmethod
-    def of(cls, lang: str, tagger: str, words: str | None, model: str | None = None) -> "Scheme":
-        versions = {"words": None if tagger in UNREPAIRED else words, "model": model}
+    def of(
+        cls, lang: str, tagger: str, digests: Mapping[str, str], model: str | None = None
+    ) -> "Scheme":
+        """`digests` are those of the pack that tags."""
+        versions = {"model": model}
+        if tagger not in UNREPAIRED and "words" in digests:
+            versions |= {"words": digests["words"], "forms": digests.get("forms", WITHOUT)}
         return cls(lang, tagger, {name: value for name, value in versions.items() if value})
 
     def joined(self, new: "Scheme", name: object) -> "Scheme":
@@ -42,6 +50,12 @@ class Scheme(NamedTuple):
         return self._replace(versions={**self.versions, **new.versions})
 
 
+def tagging_pack(pack: Pack, *existing: Mapping[str, str]) -> Pack:
+    """The parts that tag text for indexes of these versions, so that their lemmas stay alike."""
+    is_unmended = any(versions.get("forms") == WITHOUT for versions in existing)
+    return pack.only("words") if is_unmended else pack.only("words", "forms")
+
+
 def format_1_versions(lang: str, tagger: str) -> dict[str, str]:
     """Format 1 recorded none, but had only one word table."""
-    return dict(Scheme.of(lang, tagger, FORMAT_1_FILES.get(lang, {}).get("words")).versions)
+    return dict(Scheme.of(lang, tagger, FORMAT_1_FILES.get(lang, {})).versions)
