@@ -44,7 +44,9 @@ class Collector:
             if label == "synonym" or x.lower() != y.lower():
                 self.sources[source].append((*numbers, label, weight))
 
-    def add_rows(self, source: str, rows: Iterable[tuple[str, str, str]], weight: float = 1) -> None:
+    def add_rows(
+        self, source: str, rows: Iterable[tuple[str, str, str]], weight: float = 1
+    ) -> None:
         """The more pairs of a label that one statement implies, the less each weighs."""
         by_label = defaultdict(list)
         for x, y, label in rows:

@@ -57,7 +57,11 @@ def add_definitions(
             clauses[0] = clauses[0][:1].lower() + clauses[0][1:]
         for clause in clauses:
             words = clause.split()
-            if 0 < len(words) <= MAX_PARAPHRASE_WORDS and "," not in clause and " or " not in clause:
+            if (
+                0 < len(words) <= MAX_PARAPHRASE_WORDS
+                and "," not in clause
+                and " or " not in clause
+            ):
                 label = "synonym" if len(words) > 1 or clauses[1:] else "synonym|hypernym"
                 if term.lower() not in clause.lower() and (len(words) != 2 or clauses[1:]):
                     collector.add("definitions", term, clause, label, weight)
@@ -68,7 +72,12 @@ def add_definitions(
                 if head not in _EMPTY_HEADS:
                     collector.add("definitions", term, head, "hypernym", weight / len(heads))
             last = words[-1]
-            if heads and len(words) > 5 and tag(last) == "NOUN" and last.lower() not in term.lower():
+            if (
+                heads
+                and len(words) > 5
+                and tag(last) == "NOUN"
+                and last.lower() not in term.lower()
+            ):
                 collector.add("definitions", term, last, _NOT_CLOSE, weight / 2)
 
 

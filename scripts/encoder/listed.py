@@ -57,7 +57,9 @@ def strangers(statements: Sequence[Statement], kinship: Kinship) -> Iterator[Row
             if len(term) > 2 * MIN_HEAD:
                 words = term.lower().split()
                 ends = words[0], words[-1]
-                start, end = ends if words[1:] else (ends[0][: MIN_HEAD + 1], ends[1][-MIN_HEAD - 2 :])
+                start, end = (
+                    ends if words[1:] else (ends[0][: MIN_HEAD + 1], ends[1][-MIN_HEAD - 2 :])
+                )
                 groups["cohyponym|unrelated", f"{start}-"][term] = None
                 groups["cohyponym|unrelated", f"-{end}"][term] = None
     for (usual, name), members in groups.items():

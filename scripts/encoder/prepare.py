@@ -64,7 +64,9 @@ def gather(pack: Pack, index: Index, dictionaries: Path | None) -> Examples:
     add_definitions(collector, pack, definitions(lang, dictionaries))
     add_corpus(collector, index, pack)
     print({source: len(rows) for source, rows in collector.sources.items()})
-    return collector.examples(SHARES | ({"wordnet": GERMAN_WORDNET_SHARE} if lang == "de" else {}), vary)
+    return collector.examples(
+        SHARES | ({"wordnet": GERMAN_WORDNET_SHARE} if lang == "de" else {}), vary
+    )
 
 
 def write_tests(lang: str, folder: Path) -> None:

@@ -71,11 +71,11 @@ class Learner:
             yield from random.permutation(drawn).reshape(-1, size)
 
     def optimise(self, loss_of: Callable[[int], Tensor], rate: float, seconds: float) -> None:
-        groups = [
-            {"params": [], "peak": peak, "weight_decay": 0.01} for peak in (rate, HEAD_RATE)
-        ]
+        groups = [{"params": [], "peak": peak, "weight_decay": 0.01} for peak in (rate, HEAD_RATE)]
         for name, weights in self.network.named_parameters():
-            groups[name.startswith(("head", "alone_head", "vector", "sides"))]["params"] += [weights]
+            groups[name.startswith(("head", "alone_head", "vector", "sides"))]["params"] += [
+                weights
+            ]
         optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
         self.network.train()
         start, step, progress, total = time.monotonic(), 0, 0.0, torch.zeros((), device=DEVICE)
@@ -88,9 +88,15 @@ class Learner:
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
-            step, progress, total = step + 1, (time.monotonic() - start) / seconds, total + loss.detach()
+            step, progress, total = (
+                step + 1,
+                (time.monotonic() - start) / seconds,
+                total + loss.detach(),
+            )
             if step % REPORT_STEPS == 0:
-                print(f"{self.path.name}: step {step}, {progress:.0%}, loss {total / REPORT_STEPS:.3f}")
+                print(
+                    f"{self.path.name}: step {step}, {progress:.0%}, loss {total / REPORT_STEPS:.3f}"
+                )
                 total.zero_()
         print(f"{self.path.name}: {step} steps")
         self.network.eval()
@@ -214,7 +220,9 @@ def distil(student: Learner, examples: Examples, lessons: dict[str, Array], seco
         if step % MATCH_EVERY == 0:
             return match_loss(student, examples)
         packed, targets = student.pair_batch(lessons["pairs"], lessons["targets"], next(draws))
-        joint, alone = (functional.cross_entropy(x.float(), targets) for x in student.network(packed))
+        joint, alone = (
+            functional.cross_entropy(x.float(), targets) for x in student.network(packed)
+        )
         return joint + ALONE_WEIGHT * alone
 
     student.optimise(loss_of, STUDENT_RATE, seconds)

@@ -29,7 +29,9 @@ class Variants:
         if self.pack.lang == "de":
             return " ".join([*front, self._declined(head, self.pack.forms)])
         is_singular = table and table.noun_lemma(head.lower()) == head.lower() and head.isalpha()
-        return " ".join([*front, english_plural(head)]) if is_singular and "of" not in front else term
+        return (
+            " ".join([*front, english_plural(head)]) if is_singular and "of" not in front else term
+        )
 
     def _declined(self, noun: str, forms: Forms) -> str:
         parts = [("", noun), *forms.splits(noun)] if noun.istitle() else []

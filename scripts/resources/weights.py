@@ -92,7 +92,11 @@ class LexiconPairs:
             turned = random.random(len(drawn)) < 0.5
             pairs.append(np.where(turned[:, None], drawn[:, ::-1], drawn))
             labels.append(
-                np.where(turned, NETWORK_LABELS.index(INVERSE.get(name, name)), NETWORK_LABELS.index(name))
+                np.where(
+                    turned,
+                    NETWORK_LABELS.index(INVERSE.get(name, name)),
+                    NETWORK_LABELS.index(name),
+                )
             )
         return np.vstack(pairs), np.concatenate(labels)
 
@@ -124,7 +128,9 @@ def train_weights(pack: Pack, index: Index) -> State:
     layers = network.halved()
     rows, labels = pairs.draw(np.random.default_rng(1), PATTERN_PAIRS)
     words = np.array(vectors.words, object)[rows]
-    drawn = {Pair(x, y, NETWORK_LABELS[label]): None for (x, y), label in zip(words, labels, strict=True)}
+    drawn = {
+        Pair(x, y, NETWORK_LABELS[label]): None for (x, y), label in zip(words, labels, strict=True)
+    }
     batch = Batch(list(drawn), index, pack)
     batch = Batch(
         [pair for pair, met in zip(drawn, batch.meetings, strict=True) if met], index, pack

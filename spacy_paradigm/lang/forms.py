@@ -57,7 +57,9 @@ class Forms:
         plain = text.split("\n")[:-1]
         folded = self._respell(_SEPARATORS.sub("", text)).split("\n")
         distinct = self._distinct
-        return [w if not new or w in distinct else new for w, new in zip(plain, folded, strict=False)]
+        return [
+            w if not new or w in distinct else new for w, new in zip(plain, folded, strict=False)
+        ]
 
     def is_particle(self, word: str) -> bool:
         return word in self._particles
@@ -91,7 +93,9 @@ class Forms:
         folded, table = self.fold(word), self.table(word_class)
         # Most words have no listed end, which one folding is enough to tell.
         stems = self._stems(folded, word_class)
-        ends = {folded[cut:] for stem in stems for cut in range(1, len(stem) - 1) if stem[cut:] in table}
+        ends = {
+            folded[cut:] for stem in stems for cut in range(1, len(stem) - 1) if stem[cut:] in table
+        }
         for cut in self._cuts(word) if ends else ():
             end = word[cut:]
             is_plain = len(folded) == len(word) and not word[cut].isupper()
@@ -131,9 +135,15 @@ class Forms:
         """Whether a compound can begin so: with a word, a stem or another compound."""
         if start.lower() in self._particles:
             return True
-        stems = [start[: len(start) - len(link)] + end for link, end in self._links if start.endswith(link)]
+        stems = [
+            start[: len(start) - len(link)] + end
+            for link, end in self._links
+            if start.endswith(link)
+        ]
         folded = [self.fold(stem) for stem in stems if len(stem) >= MIN_MODIFIER]
-        if any(stem in self.table(word_class) for stem in folded for word_class in (NOUN, ADJ, VERB)):
+        if any(
+            stem in self.table(word_class) for stem in folded for word_class in (NOUN, ADJ, VERB)
+        ):
             return True
         return depth > 0 and any(
             self.is_modifier(start[:cut], 0) and self.is_modifier(start[cut:], depth - 1)

@@ -17,8 +17,8 @@ from .lexicon import Lexicon, LexiconBuilder
 from .markers import Markers
 from .normalize import clean_word
 from .parts import PackFile, Part
-from .rules import rules_for
 from .phrases import PhraseRules
+from .rules import rules_for
 from .vectors import Vectors
 from .wordtable import WordTable
 

@@ -205,4 +205,6 @@ def combine(distances: Mapping[str, Array], weights: Sequence[float]) -> Scores:
 
 
 def _classes(batch: Batch) -> Array:
-    return np.array([TERM_CLASSES.index(e.pos) if e.pos else POOLED for e in batch.entries], np.int64)
+    return np.array(
+        [TERM_CLASSES.index(e.pos) if e.pos else POOLED for e in batch.entries], np.int64
+    )

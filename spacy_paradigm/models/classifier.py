@@ -150,7 +150,9 @@ class Classifier:
         listing = dict.fromkeys(Pack.word_parts()) | state["pack"] if "pack" in state else {}
         pack = restore_files(installed, listing, read).with_own(**state["resources"])
         # A new model learns from the newest data, but reads words as the corpus was read.
-        next_pack = installed.with_files({n: pack.files[n] for n in Pack.word_parts() & pack.files.keys()})
+        next_pack = installed.with_files(
+            {n: pack.files[n] for n in Pack.word_parts() & pack.files.keys()}
+        )
         next_pack = next_pack.with_own(**pack.own | state.get("next_resources", {}))
         model = self._saved_model(state, pack) if state["model"] is not None else None
         return Classifier(

@@ -105,6 +105,8 @@ def _kernel(pairs: Array, others: Array) -> Array:
 def _keys(batch: Batch) -> Array:
     """(pairs, 3), most specific first: as typed with the word class, as typed, and as lemmas."""
     typed = mix(*(word_keys(pair.key[side] for pair in batch.pairs) for side in (0, 1)))  # type: ignore[misc]
-    classes = np.array([TERM_CLASSES.index(e.pos) if e.pos else len(CLASSES) for e in batch.entries])
+    classes = np.array(
+        [TERM_CLASSES.index(e.pos) if e.pos else len(CLASSES) for e in batch.entries]
+    )
     lemmas = mix(word_keys(batch.names[:, 0]), word_keys(batch.names[:, 1]))
     return np.stack([mix(typed, classes), typed, lemmas], axis=1)

@@ -65,7 +65,11 @@ def _usual(spellings: Sequence[Spelling], pack: Pack) -> Spelling:
     for spelling in sorted(spellings, key=lambda spelling: spelling.opens_sentence):
         *front, form = spelling.words
         stems = [_DECLINED.sub("", word.rstrip()) for word in front]
-        style = (*(stems if pack.phrases.declined else front), form[:2], spelling.lemmas[-1].lower())
+        style = (
+            *(stems if pack.phrases.declined else front),
+            form[:2],
+            spelling.lemmas[-1].lower(),
+        )
         styles.setdefault(style, spelling)
         capitals = sum(word.istitle() for word in spelling.words)
         weight = OPENING_WEIGHT if spelling.opens_sentence and spelling.text[0].isupper() else 1
@@ -93,7 +97,10 @@ def _cited_head(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack
         commonest = forms.most_common(1)[0][0]
         lemma = form if form.lower() == commonest else commonest
     # The capitals are those of the text, since taggers lower many: StGB, iPhone.
-    shared = next((n for n, (a, b) in enumerate(zip(form.lower(), lemma.lower(), strict=False)) if a != b), len(lemma))
+    shared = next(
+        (n for n, (a, b) in enumerate(zip(form.lower(), lemma.lower(), strict=False)) if a != b),
+        len(lemma),
+    )
     if shared == 0:
         return lemma
     shared = min(shared, len(form))

@@ -175,7 +175,9 @@ def _distinct_spellings(segment: Segment, found: Mentions) -> tuple[Array, ...]:
     """(identity, key, start, stop, opens a sentence, count) of one mention of each spelling."""
     sizes = found.stop - found.start
     places = ranges(found.start, sizes)
-    hashes = mix(segment.types.identities[segment.tokens[places] >> 1], places - found.start.repeat(sizes))
+    hashes = mix(
+        segment.types.identities[segment.tokens[places] >> 1], places - found.start.repeat(sizes)
+    )
     sums = np.diff(np.append(np.uint64(0), hashes.cumsum())[offsets_of(sizes)])
     opens = find(segment.sentences, found.start.astype(np.uint32)) >= 0
     identities, first, counts = np.unique(mix(sums, opens), return_index=True, return_counts=True)

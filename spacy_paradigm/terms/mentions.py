@@ -107,7 +107,10 @@ class MentionFinder:
         binds = np.append(binds & (head | modifier | label)[1:], False)
         in_front = self._stands_before(binds, head)
         ends = np.flatnonzero(head & ~in_front)
-        firsts, lasts = [np.flatnonzero(word_class != _NO_CLASS)], [np.flatnonzero(word_class != _NO_CLASS)]
+        firsts, lasts = (
+            [np.flatnonzero(word_class != _NO_CLASS)],
+            [np.flatnonzero(word_class != _NO_CLASS)],
+        )
         for length in range(1, MAX_TERM_WORDS):
             ends = ends[binds[ends - length] & (ends >= length)]
             lasts.append(ends[~label[ends - length]])
@@ -149,7 +152,9 @@ def _is_wordlike(form: str) -> bool:
 def segment_mentions(segment: Segment, pack: Pack) -> Iterator[Mentions]:
     """A segment's mentions, a block of sentences at a time."""
     finder, sentences = MentionFinder(segment.types, pack), segment.sentences.astype(np.int64)
-    for first, last in pairwise([*range(0, len(sentences) - 1, BLOCK_SENTENCES), len(sentences) - 1]):
+    for first, last in pairwise(
+        [*range(0, len(sentences) - 1, BLOCK_SENTENCES), len(sentences) - 1]
+    ):
         start, stop = sentences[first], sentences[last]
         found = finder.find(segment.tokens[start:stop], sentences[first:last] - start)
         yield found._replace(start=found.start + start, stop=found.stop + start)

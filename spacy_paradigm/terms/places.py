@@ -110,7 +110,9 @@ class Matcher:
         return (places >= bounds[sentence]) & (places < bounds[sentence + 1])
 
     def _addresses(self, places: Array, sentence: Array) -> Array:
-        return (sentence.astype(np.int64) << OFFSET_BITS) + places - self.segment.sentences[sentence]
+        return (
+            (sentence.astype(np.int64) << OFFSET_BITS) + places - self.segment.sentences[sentence]
+        )
 
 
 def _among(keys: Array, few: Array) -> Array:

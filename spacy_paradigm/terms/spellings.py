@@ -68,7 +68,9 @@ def respelled_entries(
     places, rows = np.append(places, plain[0]), np.append(rows[found], plain[1])
     counts = segment.entry_offsets[rows + 1] - segment.entry_offsets[rows]
     lemmas = segment.types.lemmas.tolist(segment.entry_types[rows])
-    return zip(places.tolist(), segment.entries[rows].tolist(), lemmas, counts.tolist(), strict=True)
+    return zip(
+        places.tolist(), segment.entries[rows].tolist(), lemmas, counts.tolist(), strict=True
+    )
 
 
 def two_word_spellings(index: Index, pack: Pack, word: str) -> set[tuple[str, str]]:
