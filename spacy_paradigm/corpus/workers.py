@@ -23,9 +23,10 @@ from .index.segment import Part, Text, write_segment
 from .read.docs import read_docbin
 from .read.documents import DOCUMENT_FORMATS, in_language, read_document
 from .read.formats import check_language, paragraphs_of, split_paragraphs
-from .read.pretagged import read_conllu, read_vertical
 from .read.sources import Piece, Source
 from .read.tables import TABLE_FORMATS
+from .read.tagged.conllu import read_conllu
+from .read.tagged.vertical import read_vertical
 from .tag.fast import FastTagger
 from .tag.model import ModelTagger
 
@@ -112,9 +113,10 @@ def read_tokens(run: list[Piece], tagger: Tagger) -> Tokens:
         check_language([tokens.forms[row] for row in tokens.ids[:5000]], tagger.lang, source.name)
         return tokens
     if source.format in ("conllu", "vertical"):
-        reader = read_conllu if source.format == "conllu" else read_vertical
         text = "".join(piece.content for piece in run)
-        return reader(text, first.first_line, source.name, tagger.lang)
+        if source.layout:
+            return read_vertical(text, first.first_line, source.name, tagger.lang, source.layout)
+        return read_conllu(text, first.first_line, source.name, tagger.lang)
     if source.format in DOCUMENT_FORMATS:
         return _tag_document(first.content, source, tagger)
     paragraphs: list[Paragraph] = []

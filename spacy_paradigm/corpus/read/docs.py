@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, LEMMA, ORTH, POS, SENT_START, SPACY, TAG
+from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.parts_of_speech import NAMES as POS_NAMES
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, DocBin
@@ -21,6 +22,7 @@ from ...lang.wordtable import repair_lemmas
 from ...util.arrays import Array, mix, offsets_of
 
 _ATTRS = [ORTH, LEMMA, TAG, POS, SPACY, SENT_START, DEP, HEAD]
+_CONTENT_WORDS = np.array([POS_IDS[name] for name in ("NOUN", "VERB", "ADJ")], np.uint64)
 _PARTICLE_DEPS = np.array([get_string_id("svp"), get_string_id("compound:prt")], np.uint64)
 
 
@@ -66,7 +68,7 @@ def read_docs(docs: Iterable[tuple[int, Doc]], pack: Pack) -> Tokens:
         strings.learn(doc.vocab, table[:, :3])
         tables.append(table)
         lines.append(line)
-    return _read_tables(tables, lines, strings, pack)
+    return _read_tables(tables, lines, strings, pack, "The text")
 
 
 def read_docbin(path: Path, pack: Pack) -> Tokens:
@@ -89,15 +91,30 @@ def read_docbin(path: Path, pack: Pack) -> Tokens:
                 raise ParadigmError(f"{path} has no {what}. Index its plain text instead.")
     strings = {get_string_id(string): string for string in ["", *docbin.strings]}
     tables = np.split(table, np.cumsum(lengths)[:-1])
-    return _read_tables(tables, list(range(len(tables))), strings, pack)
+    return _read_tables(tables, list(range(len(tables))), strings, pack, path)
+
+
+def _check_lemmas(missing: Array, upos: Array, lengths: Array, name: object) -> None:
+    """Without a lemmatizer, a pipeline's other rules still give some pronouns and verbs lemmas."""
+    if not missing.any():
+        return
+    doc = np.repeat(np.arange(len(lengths)), lengths)
+    is_content = np.isin(upos, _CONTENT_WORDS)
+    n_missing = np.bincount(doc[is_content & missing], minlength=len(lengths))
+    if (2 * n_missing > np.bincount(doc[is_content], minlength=len(lengths))).any():
+        raise ParadigmError(
+            f"{name} has no lemmas for most nouns, verbs and adjectives. Tag it with the "
+            "pipeline's lemmatizer enabled."
+        )
 
 
 def _read_tables(
-    tables: list[Array], lines: list[int], strings: dict[int, str], pack: Pack
+    tables: list[Array], lines: list[int], strings: dict[int, str], pack: Pack, name: object
 ) -> Tokens:
     lengths = np.array([len(table) for table in tables])
     table = np.concatenate(tables)
     orth, lemma, tag, upos, spaces, starts, dep, head = table.T
+    _check_lemmas(lemma == 0, upos, lengths, name)
     _, first, ids = np.unique(
         mix(mix(mix(orth, lemma), tag), upos), return_index=True, return_inverse=True
     )

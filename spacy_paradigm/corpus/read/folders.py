@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...errors import ParadigmError
 from ...util.files import plain_name
+from .columns import is_side_table
 
 # Corpora have all kinds of names, so only those that surely hold no prose are listed. Suffixes that
 # are also language codes, such as .pl, are not.
@@ -71,6 +72,8 @@ def _no_prose(file: Path, root: Path) -> str | None:
         return "backups"
     if name in _SETTINGS:
         return "code and settings"
+    if is_side_table(file):
+        return "side tables"
     if _is_source_of_a_page(file, root):
         return "sources of pages"
     return _KIND_OF_SUFFIX.get(Path(name).suffix)

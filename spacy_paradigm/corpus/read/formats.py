@@ -12,18 +12,22 @@ from ...errors import ForeignText, ParadigmError
 from ...lang.normalize import clean
 from ...lang.rules import RULES
 from ...lang.tokens import Paragraph
-from .pretagged import tag_column
+from .columns import is_leipzig, refuse_columns
+from .tagged.conllu import is_conllu
+from .tagged.layout import is_vertical
 
 TAGGED_FORMATS = ("conllu", "vertical", "docbin")
 FORMATS = ("lines", "wrapped", "jsonl", "wiki", "leipzig", *TAGGED_FORMATS)
+# The start of a file, from which its format is told.
+SAMPLE_CHARS = 100_000
 # The longest text that a tagger is given at once.
 MAX_DOC_CHARS = 10_000
 MAX_RECORD_CHARS = 50_000_000
 
 _FINISHED = re.compile(r"[.!?…][\"'”“’»«)\]]*(\s|$)")
 _OPEN_ENDS = (",", *(f" {word}" for rules in RULES.values() for word in rules.open_words))
-_CONLLU = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}$")
-_LEIPZIG = re.compile(r"\d+ *(\t[^\t]*)?$")
+_JSON_ARRAY = re.compile(r'\s*\[[\s\[]*(\{\s*"|"([^"\\\n]|\\.)*"\s*(,\s*["\d]|\]\s*(,|$)))')
+_WIKI_FIELDS = {"id", "url", "title", "text"}
 _MARKUP = re.compile(r"<(\?xml|!DOCTYPE|!--|[A-Za-z][\w:.-]*[\s>].*</)", re.DOTALL | re.IGNORECASE)
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!DOCTYPE\s+)?html[\s>]", re.IGNORECASE)
 _BLOCK = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
@@ -33,30 +37,37 @@ _RIVALS = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "ru", "sv")
 
 def detect_format(sample: str, name: str, lang: str) -> str:
     """The format of a file that begins with `sample`."""
-    lines = [line for line in sample.split("\n")[:2000] if line.strip()]
-    # The sample may end within a line.
-    whole = lines[:-1] or lines
+    lines = [line for line in whole_lines(sample)[:2000] if line.strip()]
     if not lines:
         return "lines"
     if _HTML.match(sample):
         return "html"
     if re.match(r'\s*\{\s*"', sample):
         return "jsonl"
-    if any(_CONLLU.match(line) for line in lines[:100]):
+    if is_conllu(lines):
         return "conllu"
-    if tag_column(sample, lang):
-        return "vertical"
-    if sum(bool(re.match(r"\S+\t[A-Z$.,:]+$", line)) for line in lines) > 0.8 * len(lines) > 2:
-        raise ParadigmError(f"{name} has words and tags, but no lemmas. Index its plain text.")
-    if lines[0].startswith("<doc id="):
-        return "wiki"
-    if "\t" in sample and all(_LEIPZIG.match(line) for line in whole):
+    if is_leipzig(lines):
         return "leipzig"
+    if is_vertical(lines, lang):
+        return "vertical"
+    if lines[0].startswith("<doc id="):
+        refuse_columns([line for line in lines if not line.startswith(("<doc ", "</"))], name)
+        return "wiki"
     if _MARKUP.match(sample.lstrip()):
         raise ParadigmError(f"{name} is XML. Extract its text, or read it with --format html.")
-    if re.match(r'\s*\[\s*[{"]', sample) and ".json" in name:
+    is_named_json = re.search(r"\.(nd)?jsonl?(\.\w+)?$", name)
+    if _JSON_ARRAY.match(sample) or (is_named_json and sample.lstrip().startswith("[")):
         raise ParadigmError(f"{name} is one JSON array. Save it as JSON Lines, one record a line.")
+    if is_named_json and sample.lstrip().startswith(("{", '"')):
+        return "jsonl"
+    refuse_columns(lines, name)
     return text_layout(sample)
+
+
+def whole_lines(sample: str) -> list[str]:
+    """The lines of a sample, less one that its end has cut."""
+    lines = sample.split("\n")
+    return lines[:-1] if len(sample) >= SAMPLE_CHARS and any(lines[:-1]) else lines
 
 
 def text_layout(sample: str) -> str:
@@ -123,7 +134,9 @@ def _json_text(line: str, where: str, field: str) -> str:
         ) from None
     if not isinstance(record, dict) or not isinstance(record.get(field, 0), str | None):
         raise ParadigmError(f"{where}: no text under '{field}'. Name the field with --text-field.")
-    return record[field] or ""
+    text = record[field] or ""
+    # WikiExtractor escapes its text for HTML, even in JSON.
+    return html.unescape(text) if record.keys() >= _WIKI_FIELDS else text
 
 
 @cache

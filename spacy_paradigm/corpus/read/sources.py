@@ -15,12 +15,15 @@ from .documents import DOCUMENT_FORMATS, check_parser, document_format
 from .formats import (
     FORMATS,
     MAX_RECORD_CHARS,
+    SAMPLE_CHARS,
     check_language,
     detect_format,
     last_break,
     split_paragraphs,
+    whole_lines,
 )
 from .tables import TABLE_FORMATS, read_column, table_format
+from .tagged.layout import Layout, find_layout, words_of
 
 # Resuming relies on the same file giving the same pieces, so this enters a source's hash.
 PIECE_CHARS = 250_000
@@ -36,7 +39,9 @@ _SIGNATURES = {
 _LAST_BOUND = {
     "wrapped": re.compile(r".*\n[^\S\n]*\n", re.DOTALL),
     "conllu": re.compile(r".*\n[^\S\n]*\n", re.DOTALL),
-    "vertical": re.compile(r".*\n(?:</s>|)\n|.*\n[.!?]\t[^\n]*\n", re.DOTALL),
+    "vertical": re.compile(
+        r".*\n(?:</(?:s|sent|sentence|satz)>|)\n|.*\n[.!?]\t[^\n]*\n", re.DOTALL
+    ),
 }
 
 
@@ -59,6 +64,7 @@ class Source:
     encoding: str = "utf-8"
     compressed_digest: str = ""
     in_folder: bool = False
+    layout: Layout | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,7 @@ def open_source(path: Path, name: str, lang: str, options: ReadOptions) -> Sourc
         raise ParadigmError(f"Unknown format '{options.format}'. Choose from {', '.join(known)}.")
     format = options.format or ("docbin" if path.suffix == ".spacy" else document_format(path))
     format = format or table_format(path, name, options.text_field, options.encoding)
+    layout = None
     if format in DOCUMENT_FORMATS:
         check_parser(format, name)
     elif format in TABLE_FORMATS:
@@ -87,17 +94,20 @@ def open_source(path: Path, name: str, lang: str, options: ReadOptions) -> Sourc
         check_language(" ".join(cell.text for cell in islice(cells, 200)).split(), lang, name)
     elif format != "docbin":
         with open_text(path, name, options.encoding) as (_, text):
-            head = text.buffer.peek(8)  # type: ignore[attr-defined]
+            head = text.buffer.peek(512)  # type: ignore[attr-defined]
+            if head[257:263] in (b"ustar\0", b"ustar ") or path.suffix in (".tgz", ".tbz2", ".txz"):
+                raise ParadigmError(f"{name} is a tar archive. Unpack it, and index the folder.")
             for signature, kind in _SIGNATURES.items():
                 if head.startswith(signature):
                     raise ParadigmError(f"{name} is {kind}. Save or extract it as plain text.")
-            sample = text.read(100_000)
+            sample = text.read(SAMPLE_CHARS)
         if sample.count("\0") > len(sample) / 10:
             raise undecodable(name, options.encoding)
         format = format or detect_format(sample, name, lang)
         if format in ("conllu", "vertical"):
-            rows = [line.split("\t") for line in sample.split("\n") if "\t" in line]
-            sample = " ".join(row[format == "conllu"] for row in rows)
+            lines = whole_lines(sample)
+            layout = find_layout(lines, name, lang) if format == "vertical" else None
+            sample = " ".join(words_of(lines, layout))
         elif format == "jsonl":
             records = sample[: sample.rfind("\n") + 1]
             paragraphs = split_paragraphs(records, format, 1, name, options.text_field)
@@ -109,7 +119,16 @@ def open_source(path: Path, name: str, lang: str, options: ReadOptions) -> Sourc
         digest = _hash(settings, text.buffer)  # type: ignore[attr-defined]
         raw.seek(0)
         compressed = _hash(settings, raw) if plain_name(path) != path.name else ""
-    return Source(name, digest, str(format), options.text_field, path, options.encoding, compressed)
+    return Source(
+        name,
+        digest,
+        str(format),
+        options.text_field,
+        path,
+        options.encoding,
+        compressed,
+        layout=layout,
+    )
 
 
 def _hash(settings: str, file: IO[bytes]) -> str:

@@ -14,7 +14,6 @@ from spacy.tokens import DocBin
 
 from spacy_paradigm.corpus.build import index_files
 from spacy_paradigm.corpus.read import sources
-from spacy_paradigm.corpus.read.sources import ReadOptions
 from spacy_paradigm.errors import ParadigmError
 from spacy_paradigm.lang.pack import installed_pack
 from tests.helpers import blank_component, sentences_of
@@ -141,9 +140,7 @@ def test_pieces_are_bounded_and_lose_nothing(text, format):
         patch.setattr(sources, "PIECE_CHARS", 20)
         path = Path(folder) / "text"
         path.write_text(text)
-        pieces = list(
-            sources.read_pieces(sources.open_source(path, "text", "en", ReadOptions(format)))
-        )
+        pieces = list(sources.read_pieces(sources.Source("text", format=format, path=path)))
     assert "".join(piece.content for piece in pieces) == text
     assert all(len(piece.content) <= 80 for piece in pieces)
 

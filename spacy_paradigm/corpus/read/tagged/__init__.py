@@ -1,0 +1,1 @@
+"""Corpora that bring their own tags and lemmas, and so need no tagger."""
