@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from ..errors import ParadigmError
 from .common import Code, Encoding, IndexDir, Lang, Pipeline, open_source
 
 
@@ -14,23 +13,24 @@ def main(
     index: IndexDir = None,
     terms: Annotated[Path | None, typer.Option(help="Relate only these terms, one a line")] = None,
     min_score: Annotated[float | None, typer.Option(help="[default: 0.6]", min=0, max=1)] = None,
-    output: Annotated[Path | None, typer.Option(help="Write to this .xlsx file")] = None,
+    output: Annotated[Path | None, typer.Option(help="A new .xlsx or .tsv file")] = None,
     code: Code = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Draft a thesaurus of the corpus: related pairs as TSV, best first, each with a sentence."""
     from ..pairs.files import read_terms
-    from ..thesaurus.discover import MIN_SCORE
-    from ..thesaurus.draft import DraftRow, with_variants, write_tsv, write_xlsx
+    from ..pairs.pair import read_term
+    from ..thesaurus.discover import MIN_SCORE, discover
+    from ..thesaurus.draft import check_new, with_variants, write_file, write_tsv
 
-    if output and (output.suffix.lower() != ".xlsx" or output.exists()):
-        raise ParadigmError(f"--output must name a new .xlsx file, not {output}.")
-    listed = read_terms(terms, encoding) if terms else None
-    relations = open_source(pipeline, lang, index, code)
-    found = relations.discover(listed, min_score=MIN_SCORE if min_score is None else min_score)
-    rows = [DraftRow(prediction, "pattern", [sentence]) for prediction, sentence in found]
-    rows = with_variants(relations.classifier, rows)
     if output:
-        write_xlsx(output, rows)
+        check_new(output)
+    listed = list(map(read_term, read_terms(terms, encoding))) if terms else None
+    classifier = open_source(pipeline, lang, index, code).classifier
+    min_score = MIN_SCORE if min_score is None else min_score
+    rows = discover(classifier, listed, min_score) if listed != [] else []
+    rows = with_variants(classifier, rows)
+    if output:
+        write_file(output, rows)
     else:
         write_tsv(sys.stdout, rows)

@@ -20,6 +20,7 @@ from ..pairs.pair import LABELS, UNKNOWN, Pair, Prediction, contradictions
 from ..util.arrays import Array, mix
 from ..util.storage import State
 from .base import Model
+from .corrections import Corrections
 from .format1 import upgrade_trained
 from .stacked import Stacked, default_model
 from .starter import AdaptedStarter, load_starter
@@ -60,6 +61,20 @@ class Classifier:
                 "The model that the config names is not fitted yet. Call fit first."
             )
         return self.fitted or load_starter(self.pack)
+
+    @cached_property
+    def corrections(self) -> Corrections:
+        """Its `pairs` are those that a person has decided, with their labels."""
+        adapted = self.fitted
+        return Corrections(
+            adapted.decided if isinstance(adapted, AdaptedStarter) else [], self.pack
+        )
+
+    def are_decided(self, pairs: Sequence[Pair]) -> list[bool]:
+        """Whether each pair is a corrected one, in any spelling. Nothing is classified."""
+        if not isinstance(adapted := self.fitted, AdaptedStarter):
+            return [False] * len(pairs)
+        return [n >= 0 for batch in self.batches(pairs) for n in adapted.decisions(batch).tolist()]
 
     def with_index(self, index: Index, missing: str = "") -> "Classifier":
         if index.lang != self.lang:

@@ -6,12 +6,12 @@ from ..errors import ParadigmError
 from ..evidence.batch import Batch
 from ..features.catalog import make_groups
 from ..features.group import label_numbers
-from ..lang.normalize import CLASSES, TERM_CLASSES, word_keys
 from ..lang.pack import Pack
-from ..pairs.pair import LABELS
-from ..util.arrays import Array, find, mix
+from ..pairs.pair import LABELS, Pair
+from ..util.arrays import Array, find
 from ..util.storage import State
 from .base import Scores
+from .corrections import CORRECTION, pair_keys
 from .stacked import Stacked
 
 # Only near copies of a corrected pair follow it.
@@ -46,36 +46,50 @@ class AdaptedStarter:
         return self.starter.origins(pack)
 
     def fit(self, batch: Batch) -> None:
-        given = {pair.key for pair in batch.pairs}
+        decided = list(dict.fromkeys(pair[:4] for pair in batch.pairs))
+        given = {(pair.key, pair.pos) for pair in batch.pairs}
         reverses = [
-            p.swapped() for p in batch.pairs if p.label in LABELS and p.key[::-1] not in given
+            p.swapped()
+            for p in batch.pairs
+            if p.label in LABELS and (p.key[::-1], p.pos) not in given
         ]
         batch = Batch(batch.pairs + reverses, batch.index, batch.pack)
         self.labels = self.starter.labels + sorted(set(batch.labels) - set(self.starter.labels))
         targets = label_numbers(batch, self.labels)
-        keys, first = np.unique(_keys(batch).T, return_index=True)
+        keys, first = np.unique(pair_keys(batch).T, return_index=True)
         errors = np.eye(len(self.labels))[targets] - self._base(batch).values
         rows = np.random.default_rng(0).permutation(len(batch))[:MAX_SPREADING]
         examples = batch.vectors[rows]
         weights = np.linalg.solve(_kernel(examples, examples) + np.eye(len(rows)) / 2, errors[rows])
         self.state: State = {"labels": self.labels, "keys": keys, "examples": examples}
         self.state |= {"targets": targets[first % len(batch)], "weights": weights}
+        self.state["decided"] = list(map(list, decided))
+
+    @property
+    def decided(self) -> list[Pair]:
+        """Format 1 kept only their hashes, which tell a decided pair but cannot list them."""
+        return [Pair(*row) for row in self.state.get("decided", ())]
+
+    def decisions(self, batch: Batch) -> Array:
+        """(pairs,): the number of the label that a person gave, or -1."""
+        rows = find(self.state["keys"], pair_keys(batch))
+        closest = rows[np.arange(len(rows)), (rows >= 0).argmax(axis=1)]
+        return np.where(closest >= 0, self.state["targets"][closest], -1)
 
     def predict(self, batch: Batch) -> Scores:
         base, state = self._base(batch), self.state
         shift = _kernel(batch.vectors, state["examples"]) @ state["weights"]
         values = np.maximum(base.values + shift, 1e-6)
         values /= values.sum(axis=1, keepdims=True)
-        sources = list(base.sources)
-        for rows in find(state["keys"], _keys(batch)).T[::-1]:
-            for place in np.flatnonzero(rows >= 0):
-                values[place] = np.arange(len(self.labels)) == state["targets"][rows[place]]
-                sources[place] = ("correction",)
+        sources, decisions = list(base.sources), self.decisions(batch)
+        for place in np.flatnonzero(decisions >= 0):
+            values[place] = np.arange(len(self.labels)) == decisions[place]
+            sources[place] = (CORRECTION,)
         return Scores(values, sources)
 
     def weigh(self, batch: Batch, label: str) -> dict[str, float]:
-        if self.predict(batch).sources[0] == ("correction",) or label not in self.starter.labels:
-            return {"correction": 1.0}
+        if self.decisions(batch)[0] >= 0 or label not in self.starter.labels:
+            return {CORRECTION: 1.0}
         return self.starter.weigh(batch, label)
 
     def get_state(self) -> State:
@@ -100,13 +114,3 @@ class AdaptedStarter:
 def _kernel(pairs: Array, others: Array) -> Array:
     x, y = (np.maximum(pairs[:, side] @ others[:, side].T, 0) for side in (0, 1))
     return (x * y) ** SHARPNESS
-
-
-def _keys(batch: Batch) -> Array:
-    """(pairs, 3), most specific first: as typed with the word class, as typed, and as lemmas."""
-    typed = mix(*(word_keys(pair.key[side] for pair in batch.pairs) for side in (0, 1)))  # type: ignore[misc]
-    classes = np.array(
-        [TERM_CLASSES.index(e.pos) if e.pos else len(CLASSES) for e in batch.entries]
-    )
-    lemmas = mix(word_keys(batch.names[:, 0]), word_keys(batch.names[:, 1]))
-    return np.stack([mix(typed, classes), typed, lemmas], axis=1)

@@ -4,10 +4,11 @@ import csv
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import IO
 
-from ..errors import ParadigmError
+from ..errors import ParadigmError, warn
 from ..lang.normalize import clean_word
 from ..util.files import read_text
 from .columns import find_columns
@@ -21,6 +22,7 @@ from .pair import (
     read_label,
     read_term,
 )
+from .review import is_checked, needs_marks
 from .rows import WORKBOOKS, read_rows
 
 PREDICTION_COLUMNS = ["x", "y", "label", "score", "pos", "x_lemma", "y_lemma", "count", "sources"]
@@ -31,6 +33,12 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 class Record:
     where: str
     cells: dict[str, str]
+    # Every cell, empty ones too, under the name that the header gives it.
+    row: dict[str, str]
+
+    @property
+    def checked(self) -> bool:
+        return is_checked(self.row | self.cells, self.where)
 
     def number(self, column: str, default: float) -> float:
         text = self.cells.get(column) or str(default)
@@ -58,10 +66,26 @@ class Record:
 def read_pairs(path: str | Path, *, labelled: bool = True, encoding: str = "utf-8") -> list[Pair]:
     """One pair for each row that is not empty. "-" is standard input."""
     records = read_records(path, encoding)
+    if labelled and records and needs_marks(records[0].row):
+        records = _reviewed(records, path)
     pairs = [record.pair(labelled) for record in records]
     if labelled and not pairs:
         raise ParadigmError(f"{path} holds no pairs.")
     return check_labels(pairs, [r.where for r in records]) if labelled else pairs
+
+
+def _reviewed(records: list[Record], path: str | Path) -> list[Record]:
+    """A model's guesses are no labels until a person has marked them."""
+    checked = [record for record in records if record.checked]
+    if not checked:
+        how = "Put" if "checked" in records[0].row else "Add a column named 'checked', and put"
+        raise ParadigmError(
+            f"{path}: no row is checked, so its labels are only a model's guesses. {how} a mark "
+            "such as x in the 'checked' cell of each row that you have decided."
+        )
+    if len(checked) < len(records):
+        warn(f"{path}: took the {len(checked):,} checked rows, of {len(records):,}.")
+    return checked
 
 
 def read_records(path: str | Path, encoding: str = "utf-8") -> list[Record]:
@@ -83,7 +107,9 @@ def read_records(path: str | Path, encoding: str = "utf-8") -> list[Record]:
         if len(header) > 2 and any(map(is_label, cells[len(header) :])):
             raise ParadigmError(f"{name}, line {line}: more cells than the header has.")
         if cells != header:
-            records.append(Record(f"{name}, line {line}", {"origin": ",".join(origins)} | named))
+            row = dict(zip_longest(map(str.lower, header), cells[: len(header)], fillvalue=""))
+            named = {"origin": ",".join(origins)} | named
+            records.append(Record(f"{name}, line {line}", named, row))
     return records
 
 

@@ -15,6 +15,8 @@ LABELS = (
 )
 UNKNOWN = "unknown"
 INVERSE = {"hypernym": "hyponym", "hyponym": "hypernym", "holonym": "meronym", "meronym": "holonym"}
+# The labels by which x is the general word or the whole. Drafts and exports turn them round.
+GENERAL_FIRST = ("hyponym", "meronym")
 MAX_TERM_CHARS = 5 * MAX_WORD_CHARS
 
 _LABEL_NAMES = {name: name for name in (*LABELS, UNKNOWN)} | {"co-hyponym": "cohyponym"}

@@ -11,6 +11,7 @@ from xml.etree.ElementTree import ParseError
 from ..errors import ParadigmError
 from ..util.files import read_text
 from .columns import COLUMNS, Row, heading
+from .review import DRAFT_COLUMNS
 
 WORKBOOKS = (".xlsx", ".xlsm")
 
@@ -87,11 +88,13 @@ def _json_rows(text: str, name: str) -> list[Row]:
                 records.append((line, json.loads(content.lstrip("\ufeff"))))
         except (json.JSONDecodeError, RecursionError) as error:
             raise ParadigmError(f"{name}, line {line}: not JSON Lines ({error}).") from None
-    rows: list[Row] = [(0, list(COLUMNS))]
+    keys = {key for _, record in records if isinstance(record, dict) for key in record}
+    columns = [*COLUMNS, *(column for column in DRAFT_COLUMNS if column in keys)]
+    rows: list[Row] = [(0, columns)]
     for line, record in records:
         if isinstance(record, dict):
             named = {heading(key): value for key, value in record.items()} | record
-            record = [named.get(column) for column in COLUMNS]
+            record = [named.get(column) for column in columns]
         if not isinstance(record, list) or any(isinstance(v, list | dict) for v in record):
             raise ParadigmError(f"{name}, line {line}: expected one pair on each line.")
         if all(value is None for value in record):

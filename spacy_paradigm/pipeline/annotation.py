@@ -15,6 +15,7 @@ from ..lang.tags import WORD_CLASS
 from ..models.classifier import Classifier
 from ..pairs.pair import Pair
 from ..util.arrays import offsets_of
+from .decided import DecidedPairs
 from .gate import find_pairs
 
 MAX_CACHED = 200_000
@@ -27,6 +28,7 @@ class Annotator:
 
     def __init__(self, classifier: Classifier) -> None:
         self.classifier = classifier
+        self._decided = DecidedPairs(classifier.corrections)
         self._answers: dict[Pair, tuple[str | None, float]] = {}
 
     def find(self, docs: Sequence[Doc], min_score: float) -> list[list[Relation]]:
@@ -41,10 +43,16 @@ class Annotator:
             Pair(lemmas[x], lemmas[y], pos=classes[x] if classes[x] == classes[y] else None)
             for x, y in zip(tokens.ids[first].tolist(), tokens.ids[second].tolist(), strict=True)
         ]
-        answers = self._classify(pairs)
+        by_place = dict(zip(zip(first.tolist(), second.tolist(), strict=True), pairs, strict=True))
+        for one, other in self._decided.find(tokens):
+            x, y = one.stop - 1, other.stop - 1
+            pos = classes[ids[x]] if classes[ids[x]] == classes[ids[y]] else None
+            by_place[x, y] = Pair(one.term, other.term, pos=pos)
+        places = sorted(by_place)
+        answers = self._classify([by_place[place] for place in places])
         offsets = offsets_of(np.array([len(doc) for doc in docs], np.int64))
         found: list[list[Relation]] = [[] for _ in docs]
-        for x, y, (label, score) in zip(first.tolist(), second.tolist(), answers, strict=True):
+        for (x, y), (label, score) in zip(places, answers, strict=True):
             if label not in (None, "unrelated") and score >= min_score:
                 between = [(tokens.forms[row], lemmas[row]) for row in ids[x + 1 : y]]
                 markers = self.classifier.pack.markers.among(between)

@@ -196,7 +196,9 @@ class ParadigmRelations(Pipe):
         if isinstance(terms, str | Path):
             terms = read_terms(Path(terms))
         listed = None if terms is None else list(map(read_term, terms))
-        return discover(self.classifier, listed, min_score) if listed != [] else []
+        rows = discover(self.classifier, listed, min_score) if listed != [] else []
+        related = (row for row in rows if row.prediction.label != "unrelated")
+        return [(row.prediction, row.sentences[0]) for row in related if row.sentences]
 
     render = staticmethod(render)
 

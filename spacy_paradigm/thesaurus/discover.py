@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from ..errors import ParadigmError
-from ..evidence.occurrences import Occurrence
 from ..models.classifier import Classifier
 from ..pairs.pair import Pair, Prediction
 from .candidates import find_candidates
+from .decisions import keep_decisions
+from .draft import DraftRow
 from .explain import best_sentences
 
 CANDIDATES = 60_000
@@ -18,7 +19,7 @@ def discover(
     terms: Sequence[str] | None = None,
     min_score: float = MIN_SCORE,
     candidates: int = CANDIDATES,
-) -> list[tuple[Prediction, Occurrence]]:
+) -> list[DraftRow]:
     """Related pairs, best first, each with a sentence. The more general word comes second."""
     if not classifier.index.n_tokens:
         raise ParadigmError("Discovery needs a corpus. Give an index, or collect some text.")
@@ -34,7 +35,8 @@ def discover(
     kept = sorted((p for p in kept if _relatedness(p) >= min_score), key=lambda p: -p.score)
     batches = classifier.batches([Pair(p.x, p.y, pos=p.pos) for p in kept])
     sentences = [found for batch in batches for found in best_sentences(batch, 1)]
-    return [(p, found[0]) for p, found in zip(kept, sentences, strict=True) if found]
+    rows = [DraftRow(p, "pattern", s) for p, s in zip(kept, sentences, strict=True) if s]
+    return keep_decisions(classifier, rows)
 
 
 def _relatedness(prediction: Prediction) -> float:

@@ -3,26 +3,31 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
 from ..corpus.index import Index
+from ..corpus.index.view import short_names
+from ..errors import ParadigmError
 from ..evidence.occurrences import Occurrence
 from ..models.classifier import Classifier
+from ..models.corrections import CORRECTION
 from ..pairs.files import PREDICTION_COLUMNS, prediction_row, write_table
 from ..pairs.pair import LABELS, Pair, Prediction
-from ..terms.entries import Entry, addresses
+from ..pairs.review import DRAFT_COLUMNS
+from ..terms.entries import Entry, addresses, lengths
+from ..util.arrays import ranges
 from ..util.storage import write_whole
 
-COLUMNS = [*PREDICTION_COLUMNS, "reason", "source", "sentence"]
-COLUMNS += ["x_variants", "y_variants", "checked"]
+COLUMNS = [*PREDICTION_COLUMNS, *DRAFT_COLUMNS]
 VARIANT_SEPARATOR, SENTENCE_SEPARATOR = "|", " ¶ "
 # A term's forms are read from about this many of its occurrences.
-FORM_SAMPLE = 2000
+FORM_SAMPLE = 500
 _WIDTHS = {"x": 28, "y": 28, "sentence": 80, "source": 24, "x_variants": 20, "y_variants": 20}
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -40,17 +45,17 @@ class DraftRow:
     x_variants: Sequence[str] = ()
     y_variants: Sequence[str] = ()
 
-    def cells(self) -> list[object]:
+    def cells(self, source_names: Mapping[str, str]) -> list[object]:
         return [
             *prediction_row(self.prediction),
             self.reason,
-            SENTENCE_SEPARATOR.join(f"{s.source}:{s.line}" for s in self.sentences),
+            SENTENCE_SEPARATOR.join(f"{source_names[s.source]}:{s.line}" for s in self.sentences),
             SENTENCE_SEPARATOR.join(s.text for s in self.sentences),
             *(
                 VARIANT_SEPARATOR.join(v for v in variants if VARIANT_SEPARATOR not in v)
                 for variants in (self.x_variants, self.y_variants)
             ),
-            "",
+            "x" if self.prediction.sources == (CORRECTION,) else "",
         ]
 
 
@@ -60,17 +65,21 @@ def with_variants(classifier: Classifier, rows: Sequence[DraftRow]) -> list[Draf
     resolved = (entries for batch in classifier.batches(pairs) for entries in batch.entries)
     forms: dict[tuple, list[str]] = {}
 
-    def others(entry: Entry, known: Sequence[str]) -> list[str]:
-        if entry.keys not in forms:
-            forms[entry.keys] = _written_forms(classifier.index, entry)
-        distinct = {entry.text.lower(): entry.text}
-        for form in (*known, *forms[entry.keys]):
+    def others(term: str, entry: Entry, known: Sequence[str]) -> list[str]:
+        if entry.shapes not in forms:
+            forms[entry.shapes] = _written_forms(classifier.index, entry)
+        distinct = {term.lower(): term}
+        for form in (*known, *forms[entry.shapes]):
             distinct.setdefault(form.lower(), form)
         return list(distinct.values())[1:]
 
     return [
-        replace(r, x_variants=others(x, r.x_variants), y_variants=others(y, r.y_variants))
-        for r, (x, y, _) in zip(rows, resolved, strict=True)
+        replace(
+            row,
+            x_variants=others(row.prediction.x, x, row.x_variants),
+            y_variants=others(row.prediction.y, y, row.y_variants),
+        )
+        for row, (x, y, _) in zip(rows, resolved, strict=True)
     ]
 
 
@@ -79,19 +88,45 @@ def _written_forms(index: Index, entry: Entry) -> list[str]:
     counts: Counter[str] = Counter()
     for segment in index.segments:
         sample = addresses(segment, [entry])[0][:: entry.frequency // FORM_SAMPLE + 1]
-        packed = segment.tokens[segment.positions(sample)[:, None] + np.arange(len(entry.keys))]
-        for tokens, count in Counter(map(tuple, packed.tolist())).items():
+        sizes = lengths(segment, [entry], np.zeros(len(sample), np.int64), sample)
+        packed = iter(segment.tokens[ranges(segment.positions(sample), sizes)].tolist())
+        for tokens, count in Counter(tuple(islice(packed, n)) for n in sizes.tolist()).items():
             words = segment.types.forms.tolist(np.array(tokens) >> 1)
             spaced = (word + " " * (token & 1) for word, token in zip(words, tokens, strict=True))
             counts["".join(spaced).rstrip()] += count
     return [form for form, _ in counts.most_common()]
 
 
-def write_tsv(file: IO[str], rows: Iterable[DraftRow]) -> None:
-    write_table(file, COLUMNS, (row.cells() for row in rows))
+def check_new(path: Path) -> None:
+    """A draft that exists may hold hours of review, so it is never replaced."""
+    if path.suffix.lower() not in (".xlsx", ".tsv"):
+        raise ParadigmError(f"A draft is written as .xlsx or .tsv, but {path} is neither.")
+    if path.exists():
+        raise ParadigmError(f"{path} exists, and may hold your review. Name a new file.")
+    if not path.parent.is_dir():
+        raise ParadigmError(f"There is no folder {path.parent}.")
 
 
-def write_xlsx(path: Path, rows: Sequence[DraftRow]) -> None:
+def write_file(path: Path, rows: Sequence[DraftRow]) -> None:
+    if path.suffix.lower() == ".xlsx":
+        write_whole(path, [_workbook(rows)])
+    else:
+        write_tsv(text := io.StringIO(), rows)
+        # Without the byte-order mark, Excel would misread umlauts.
+        write_whole(path, [text.getvalue().encode("utf-8-sig")])
+
+
+def write_tsv(file: IO[str], rows: Sequence[DraftRow]) -> None:
+    write_table(file, COLUMNS, _table(rows))
+
+
+def _table(rows: Sequence[DraftRow]) -> Iterator[list[object]]:
+    # A draft is handed on, so it does not say where on this machine the corpus is.
+    names = short_names({sentence.source for row in rows for sentence in row.sentences})
+    return (row.cells(names) for row in rows)
+
+
+def _workbook(rows: Sequence[DraftRow]) -> bytes:
     """One sheet, whose label cells offer a list. A label of one's own may still be typed."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -120,7 +155,7 @@ def write_xlsx(path: Path, rows: Sequence[DraftRow]) -> None:
         return text
 
     sheet.append(COLUMNS)
-    for row in rows:
-        sheet.append(list(map(cell, COLUMNS, row.cells())))
+    for cells in _table(rows):
+        sheet.append(list(map(cell, COLUMNS, cells)))
     book.save(content := io.BytesIO())
-    write_whole(path, [content.getvalue()])
+    return content.getvalue()

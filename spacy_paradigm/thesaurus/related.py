@@ -46,7 +46,10 @@ def related(
     listed = pack.lexicon.words.tolist(reach.strongest(max(FROM_LEXICON, n)).node)
     found += _of_usual_senses(pack.vectors, batch.vectors[0, 0], listed, number)
     candidates = {other.lower(): _as_written(other, pack.words, number) for other in found}
-    pairs = [Pair(word, other, pos=word_class) for other in candidates.values()]
+    decided = classifier.corrections.partners_of(word, entry.lemma, word_class)
+    # A partner may be of another word class than the word's usual one.
+    pairs = [Pair(word, other, pos=pos) for other in decided]
+    pairs += [Pair(word, other, pos=word_class) for other in candidates.values()]
     predictions = classifier.classify([pair.swapped() for pair in pairs] if reverse else pairs)
     seen, best = {word.lower(), entry.lemma.lower(), name.lower()}, []
     for prediction in sorted(predictions, key=lambda p: -p.score):

@@ -74,11 +74,7 @@ class Index:
 
     def portable(self) -> Iterator[Segment]:
         """The segments, with their source files named from the folder that those share."""
-        sources = {part.source for segment in self.segments for part in segment.parts}
-        folders = {source: Path(source).parent.parts for source in sources}
-        absolute = {source: folders[source] for source in sources if Path(source).is_absolute()}
-        shared = max(1, len(os.path.commonprefix(list(absolute.values()))))
-        names = {source: "/".join(Path(source).parts[shared:]) for source in absolute}
+        names = short_names({part.source for segment in self.segments for part in segment.parts})
         return (segment.with_sources(names) for segment in self.segments)
 
     def thinned(self, share: float, folder: Path, seed: int = 0) -> "Index":
@@ -115,6 +111,14 @@ class Index:
             new = (rows >= 0) & (lemmas == "")
             lemmas[new] = segment.types.lemmas.tolist(segment.entry_types[rows[new]])
         return lemmas.tolist()
+
+
+def short_names(sources: Iterable[str]) -> dict[str, str]:
+    """Each source's name, counted from the folder that the files share."""
+    names = {source: source for source in sources}
+    absolute = {source: Path(source).parent.parts for source in names if Path(source).is_absolute()}
+    shared = max(1, len(os.path.commonprefix(list(absolute.values()))))
+    return names | {source: "/".join(Path(source).parts[shared:]) for source in absolute}
 
 
 def _unpickle(scheme: Scheme, segments: list[Segment | tuple[Path, list[Part]]]) -> Index:
