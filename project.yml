@@ -99,7 +99,7 @@ commands:
   - name: experiment
     help: "Repeat the experiments of both papers"
     script: ['python -m scripts.papers "${vars.senses}"']
-    deps: ["corpus/indexes.json", "corpus/pairs"]
+    deps: ["corpus/indexes.json", "corpus/pairs", "assets/model_labelled"]
 
   - name: package
     help: "Build an installable package of each trained pipeline, without its corpus"

@@ -7,7 +7,7 @@ from typing import Any
 from scripts.experiments import study
 from scripts.experiments.report import write_report
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.evaluation.runs import evaluate, format_table, report
+from spacy_paradigm.evaluation.runs import Outcome, evaluate, format_table, report
 from spacy_paradigm.evidence.batch import Batch
 from spacy_paradigm.features.group import Columns, FeatureGroup
 from spacy_paradigm.features.vectors import VectorSimilarity
@@ -20,6 +20,7 @@ from spacy_paradigm.pipeline.registry import make_model
 
 from .inputs import METRICS, Inputs, read_inputs, run
 
+MEETING = "Held-out pairs that meet in a sentence"
 DEMONSTRATION = "A demonstration on WordNet pairs, so models that read a lexicon are not scored."
 
 
@@ -30,7 +31,7 @@ class Cosine(FeatureGroup):
         return {"cosine": VectorSimilarity().extract(batch)["cosine"]}
 
 
-def score_models(inputs: Inputs, index: Index) -> dict[str, Any]:
+def run_models(inputs: Inputs, index: Index) -> dict[str, list[Outcome]]:
     train, dev = read_pairs(inputs.split("train")), read_pairs(inputs.split("dev"))
     blank = Classifier.blank(installed_pack(inputs.lang))
     names = [
@@ -44,18 +45,31 @@ def score_models(inputs: Inputs, index: Index) -> dict[str, Any]:
     if blank.pack.vectors.words:
         models = {"cosine baseline": Stacked({"cosine": Cosine()})} | models
     return {
-        name: report(evaluate(Classifier(index, blank.pack, model).fit(train), dev))
+        name: evaluate(Classifier(index, blank.pack, model).fit(train), dev)
         for name, model in models.items()
     }
+
+
+def score_meeting_pairs(runs: dict[str, list[Outcome]], index: Index) -> dict[str, Any]:
+    """Each model's scores on the pairs for which the papers' models have any evidence."""
+    pairs = [outcome.pair for outcome in runs["patterns"]]
+    met = study.meeting_pairs(Batch(pairs, index, installed_pack(index.lang)))
+    kept = {name: [o for o in outcomes if o.pair in met] for name, outcomes in runs.items()}
+    return {name: study.scores(outcomes) for name, outcomes in kept.items() if outcomes}
 
 
 def main() -> None:
     results, chapters, text, note = {}, {}, [], ""
     for inputs in read_inputs():
         index = Index.open(inputs.index)
-        scores = results[inputs.lang] = score_models(inputs, index)
+        runs = run_models(inputs, index)
+        scores, met = {name: report(runs[name]) for name in runs}, score_meeting_pairs(runs, index)
+        results[inputs.lang] = {name: scores[name] | {"meeting": met.get(name)} for name in runs}
         heading = f"{inputs.lang}: {index.n_tokens:,} tokens, tagged by {index.tagger}"
-        sections = [{"title": "Held-out pairs", "scores": scores, "matrices": list(scores)}]
+        sections = [
+            {"title": "Held-out pairs", "scores": scores, "matrices": list(scores)},
+            {"title": MEETING, "scores": met},
+        ]
         if "markers" in scores:
             batch = study.with_classes(read_pairs(inputs.split("all")), index)
             sections += [
@@ -65,6 +79,7 @@ def main() -> None:
             ]
         chapters[heading] = sections
         text += [heading, format_table(scores), ""]
+        text += [MEETING, format_table(met), ""] if met else ["No held-out pair meets.", ""]
         note = note if inputs.pairs else DEMONSTRATION
     METRICS.mkdir(exist_ok=True)
     write_report(METRICS / "report.html", "Paradigmatic relations", note, chapters)

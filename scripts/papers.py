@@ -6,7 +6,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from scripts.experiments import paper2013, paper2014, study
+from scripts.experiments import control, paper2013, paper2014, study
 from scripts.experiments.report import write_report
 from scripts.experiments.targets import Target, sample_targets, scaled_bands
 from spacy_paradigm.corpus.index import Index
@@ -86,15 +86,21 @@ def experiments(pairs: list[Pair], index: Index, words: list[Target]) -> list[st
         )
     batch = study.with_classes(related, index)
     senses: dict[tuple[str, str | None], int] = {(w.word.lower(), w.pos): w.senses for w in words}
-    sections = [target_section(words, index), *paper2013.experiments(batch, senses)]
-    sections[1]["note"] = (
+    sections = paper2013.experiments(batch, senses)
+    sections[0]["note"] = (
         f"{len(pairs) - len(kept)} rows were weak, repeated or under two relations."
     )
     sections += paper2014.experiments(batch)
+    return [*sections, study.learning_curve(batch), *study.telling(batch)]
+
+
+def without_pairs(index: Index, words: list[Target]) -> list[study.Section]:
+    """The experiments that do not depend on the labelled pairs."""
+    sections = [target_section(words, index)]
     if index.lang in ORIGINS:
         nouns = [pair for pair in draw_pairs(index, UNRELATED_TASK_PAIRS) if pair.pos == "NOUN"]
         sections.append(paper2014.against_unrelated(study.with_classes(nouns, index)))
-    return [*sections, study.learning_curve(batch), *study.telling(batch)]
+    return sections
 
 
 def main(senses: str) -> None:
@@ -102,10 +108,14 @@ def main(senses: str) -> None:
     for inputs in read_inputs():
         index, pairs = Index.open(inputs.index), read_pairs(inputs.split("all"))
         heading = f"{inputs.lang}: {index.n_tokens:,} tokens, tagged by {index.tagger}"
-        chapters[heading] = experiments(pairs, index, read_senses(inputs.lang, senses))
-        for section in chapters[heading]:
+        words = read_senses(inputs.lang, senses)
+        chapters[heading] = experiments(pairs, index, words) + without_pairs(index, words)
+        if clean := control.clean_pairs(inputs.lang):
+            chapters[f"{inputs.lang}: {control.NOTE}"] = experiments(clean, index, words)
+    for heading, sections in chapters.items():
+        for section in sections:
             if "three-way" in section["title"]:
-                print(f"\n{inputs.lang}, {section['title']}\n{format_table(section['scores'])}")
+                print(f"\n{heading}\n{section['title']}\n{format_table(section['scores'])}")
     METRICS.mkdir(exist_ok=True)
     (METRICS / "papers.json").write_text(json.dumps(chapters), "utf-8")
     note = "The experiments of Schulte im Walde and Köper 2013, and Roth and Schulte im Walde 2014."

@@ -15,7 +15,8 @@ from .study import FOLDS, Section, by_class, having, patterns, run, scores, swee
 
 NOTE = (
     "Scores are on the test part of one 80/20 split, as in the paper. The column '5 splits' is the "
-    "F1 over all five such splits, which is steadier. p is a chi-squared test of precision."
+    "F1 over all five such splits, which is steadier. p is a chi-squared test of precision, "
+    "against the majority among the same answered pairs and against other rows."
 )
 
 
@@ -27,8 +28,9 @@ def _split_scores(outcomes: Sequence[Outcome], **others: Sequence[Outcome]) -> d
         return sum(answers), len(answers)
 
     result = scores([o for o in outcomes if o.fold == 0] or outcomes, all_splits=scores(outcomes))
-    majority = result["baseline"] * result["pairs"], result["pairs"]
-    p_values = {"majority": chi_squared(*hits(outcomes), *majority)}
+    right, answered = hits(outcomes)
+    majority = result["answered_baseline"] * answered
+    p_values = {"majority": chi_squared(right, answered, majority, answered)}
     p_values |= {name: chi_squared(*hits(outcomes), *hits(other)) for name, other in others.items()}
     return result | {"p": p_values}
 

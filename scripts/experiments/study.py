@@ -10,10 +10,8 @@ import numpy as np
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.evaluation.runs import Outcome, cross_validate, report
 from spacy_paradigm.evaluation.splits import random_splits
+from spacy_paradigm.evaluation.telling import MAX_P, MIN_PAIRS, telling_patterns
 from spacy_paradigm.evidence.batch import Batch
-from spacy_paradigm.evidence.markers import find_markers
-from spacy_paradigm.evidence.occurrences import find_occurrences
-from spacy_paradigm.features.counts import CountFeatures, MarkerCounts, PatternCounts
 from spacy_paradigm.lang.pack import installed_pack
 from spacy_paradigm.pairs.pair import Pair
 from spacy_paradigm.pipeline.registry import make_model
@@ -35,7 +33,7 @@ def patterns(generalisation: str = "none", **settings: Any) -> Block:
 
 def markers(**settings: Any) -> Block:
     block = patterns(weighting="pmi", distance="euclidean") | settings
-    return block | {"features": {"@misc": "spacy_paradigm.MarkerCounts.v1"}}
+    return block | {"features": {"@misc": "spacy_paradigm.MarkerCounts.v2"}}
 
 
 def combined(marker_block: Block | None = None, weight: float = 0.9) -> Block:
@@ -117,32 +115,29 @@ def learning_curve(batch: Batch) -> Section:
 
 def telling(batch: Batch) -> list[Section]:
     """For each relation, the patterns and markers that set it apart, each with a sentence."""
-    return [_telling(batch, features) for features in (PatternCounts(), MarkerCounts())]
+    found = telling_patterns(batch, n=TELLING)
+    note = (
+        f"Each stands in at least {MIN_PAIRS} pairs of its relation, with p up to {MAX_P} in "
+        "Fisher's exact test among pairs that meet about equally often. q is p adjusted for the "
+        "number of tests."
+    )
+    header = ["Relation", "Feature", "Pairs with it", "By chance", "p", "q", "Example"]
+    return [
+        {
+            "title": f"The most telling {kind}s",
+            "note": note,
+            "header": header,
+            "rows": [
+                [row.label, row.pattern, f"{row.pairs} of {row.total}", f"{row.expected:.1f}"]
+                + [f"{row.p:.2g}", f"{row.q:.2g}", row.example.runs()]
+                for row in found
+                if row.kind == kind
+            ],
+        }
+        for kind in ("pattern", "marker")
+    ]
 
 
-def _telling(batch: Batch, features: CountFeatures) -> Section:
-    counts, labels, rows = features(batch), np.array(batch.labels), []
-    has = (counts.matrix > 0).astype(float)
-    met = has.sum(axis=1) > 0
-    for label in sorted(set(labels[met])):
-        own, total = (labels == label) @ has, has.sum(axis=0)
-        share = (labels[met] == label).mean()
-        # A z-score: how many more of the relation's pairs have the feature than chance would give.
-        excess = np.where(own > 1, (own - share * total) / np.sqrt(total + 1), 0)
-        for column in np.argsort(-excess, kind="stable")[:TELLING]:
-            if excess[column] > 0:
-                pairs = np.flatnonzero((labels == label) & (has[:, [column]].toarray()[:, 0] > 0))
-                name = counts.names[column]
-                found = find_occurrences(batch.index, batch.take(pairs[:10]).entries)
-                if isinstance(features, PatternCounts):
-                    places = np.flatnonzero(np.array(found.patterns(), object) == name)
-                else:
-                    places, names = find_markers(batch.markers, found)
-                    places = places[names == batch.markers.names.index(name)]
-                size = (found.sentence_end - found.sentence_start)[places]
-                sentence = found[places[np.abs(size - 12).argmin()]].runs()
-                rows.append(
-                    [str(label), name, f"{own[column]:.0f} of {total[column]:.0f}", sentence]
-                )
-    header = ["Relation", "Feature", "Pairs with it", "Example"]
-    return {"title": f"The most telling {features.name}", "header": header, "rows": rows}
+def meeting_pairs(batch: Batch) -> set[Pair]:
+    """The pairs whose words share a sentence at least once."""
+    return {batch.pairs[row] for found in batch.all_occurrences() for row in np.unique(found.pair)}

@@ -3,7 +3,19 @@
 import typer
 from spacy.cli import app as spacy_app
 
-from . import classify, discover, evaluate, explain, export, index, related, train
+from . import (
+    classify,
+    concordance,
+    discover,
+    evaluate,
+    explain,
+    export,
+    index,
+    patterns,
+    related,
+    search,
+    train,
+)
 from .common import reporting
 
 app = typer.Typer(
@@ -12,6 +24,8 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
 )
-for _module in index, train, classify, evaluate, explain, related, discover, export:
+_MODELS = index, train, classify, evaluate, explain, related, discover, export
+_EVIDENCE = concordance, search, patterns
+for _module in *_MODELS, *_EVIDENCE:
     app.command(_module.__name__.rpartition(".")[2])(reporting(_module.main))
 spacy_app.add_typer(app, name="paradigm")

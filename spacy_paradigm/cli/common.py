@@ -20,6 +20,7 @@ Pairs = Annotated[Path, typer.Argument(help="TSV, CSV, .xlsx or JSON Lines; - fo
 Pipeline = Annotated[Path | None, typer.Option(help="A trained pipeline")]
 Lang = Annotated[str | None, typer.Option(help="Use the starter model of this language: en or de")]
 IndexDir = Annotated[Path | None, typer.Option(help="Use this index as the corpus")]
+Corpus = Annotated[Path, typer.Option(help="The index of the corpus")]
 Code = Annotated[Path | None, typer.Option(help="A Python file that registers your own functions")]
 Encoding = Annotated[str, typer.Option(help="The encoding of the input files")]
 Pos = Annotated[str | None, typer.Option(help="NOUN, VERB or ADJ")]
@@ -27,8 +28,11 @@ Pos = Annotated[str | None, typer.Option(help="NOUN, VERB or ADJ")]
 
 def note(message: object) -> None:
     """One line on standard error, free of terminal control characters."""
-    line = " ".join(str(message).split())
-    print("".join(c if c.isprintable() else "?" for c in line), file=sys.stderr)
+    print(printable(" ".join(str(message).split())), file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else "?" for c in text)
 
 
 def reporting(command: Callable[..., None]) -> Callable[..., None]:
@@ -83,6 +87,10 @@ def open_source(
 
     import_code(code)
     return load_relations(pipeline, lang, index)
+
+
+def open_corpus(index: Path) -> "ParadigmRelations":
+    return open_source(None, None, index, None)
 
 
 def print_predictions(predictions: Iterable["Prediction"]) -> None:

@@ -69,9 +69,12 @@ def summarise(
     draws = np.random.default_rng(0).multinomial(len(gold), counts.ravel() / len(gold), RESAMPLES)
     resampled = figures(labels, draws.reshape(-1, *counts.shape))
     summary: dict[str, Any] = {name: float(v) for name, v in figures(labels, counts).items()}
+    answered_by_label = counts[:, :-1].sum(axis=1)
     summary |= {
         "pairs": len(gold),
         "baseline": float(counts.sum(axis=1).max() / len(gold)),
+        # Precision is over the answered pairs, so this is the baseline to compare it with.
+        "answered_baseline": float(answered_by_label.max() / max(1, answered_by_label.sum())),
         "intervals": {n: np.percentile(v, [2.5, 97.5]).tolist() for n, v in resampled.items()},
         "label_f1": dict(zip(labels, class_f1(counts).tolist(), strict=True)),
         "confusion": {"gold": labels, "predicted": [*labels, UNKNOWN], "counts": counts.tolist()},

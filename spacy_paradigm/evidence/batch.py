@@ -148,8 +148,8 @@ class Batch:
             )
         ]
 
-    def marker_names(self, block: Occurrences) -> tuple[Array, list[str]]:
-        rows, numbers = find_markers(self.markers, block)
+    def marker_names(self, block: Occurrences, homographs: bool = False) -> tuple[Array, list[str]]:
+        rows, numbers = find_markers(self.markers, block, homographs=homographs)
         return block.pair[rows], list(map(self.markers.names.__getitem__, numbers.tolist()))
 
     def count_names(self, *namers: Namer, sampled: bool = False) -> list[list[dict[str, int]]]:

@@ -1,6 +1,7 @@
 """The papers' features: counts of patterns and of markers, as sparse vectors."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -99,6 +100,9 @@ class PatternCounts:
 
 @dataclass(frozen=True)
 class MarkerCounts:
+    """`homographs` is that of `find_markers`, for the saved pipelines that name version 1."""
+
+    homographs: bool = False
     name, parts = "markers", ("markers",)
 
     def __call__(self, batch: Batch) -> Counts:
@@ -106,4 +110,8 @@ class MarkerCounts:
             raise ParadigmError(
                 f"There is no built-in marker list for '{batch.lang}'. Give your own as `markers`."
             )
-        return batch.memo(self, lambda b: Counts.of(*b.count_names(b.marker_names)))
+        return batch.memo(self, self._count)
+
+    def _count(self, batch: Batch) -> Counts:
+        namer = partial(batch.marker_names, homographs=self.homographs)
+        return Counts.of(*batch.count_names(namer))

@@ -31,7 +31,8 @@ def pattern_pieces(batch: Batch) -> csr_array:
     short, near = np.flatnonzero(length <= SHORT), np.flatnonzero(length <= NEAR)
     longer = near[length[near] > 1]
     inner = np.flatnonzero(gaps.owner[1:] == gaps.owner[:-1])
-    marked, markers = find_markers(batch.markers, found)
+    # The shipped weights, and those of saved models, were learned with the homographs.
+    marked, markers = find_markers(batch.markers, found, homographs=True)
     kinds = [
         (np.arange(len(found)), np.log2(length + 1).astype(np.uint64)),
         (short, exact[short]),

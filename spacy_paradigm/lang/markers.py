@@ -8,13 +8,18 @@ import numpy as np
 from ..errors import ParadigmError
 from ..util.files import read_text
 from .normalize import clean_word, word_keys
+from .tags import CODES, PARTICLE
+
+_NOUNS = CODES["NOUN"], CODES["PROPN"]
 
 
 class Markers:
     """One-word markers, each with the discourse relation that it signals."""
 
     def __init__(self, relations: Mapping[str, str]) -> None:
-        cleaned = {clean_word(word).lower(): relation for word, relation in relations.items()}
+        self.as_listed = {clean_word(word): relation for word, relation in relations.items()}
+        cleaned = {word.lower(): relation for word, relation in self.as_listed.items()}
+        self._capitalised = {word.lower() for word in self.as_listed if not word.islower()}
         if phrases := [word for word in cleaned if " " in word or not word]:
             raise ParadigmError(f"A marker is one word, but the list has '{phrases[0]}'.")
         keys = word_keys(cleaned)
@@ -37,7 +42,18 @@ class Markers:
         rows = [line.strip().partition("\t") for line in text.split("\n")]
         return cls({word: relation.strip() for word, _, relation in rows if word[:1] not in "#"})
 
-    def among(self, tokens: list[tuple[str, str]]) -> list[str]:
-        """The markers among (form, lemma) tokens, by the same rule as in the index."""
-        words = (f.lower() if f.lower() in self.relations else lemma.lower() for f, lemma in tokens)
-        return [word for word in dict.fromkeys(words) if word in self.relations]
+    def marker_of(self, form: str, lemma: str, pos: int) -> str | None:
+        """The marker that a token is, unless it is only spelled like one.
+
+        The noun Ehe is not the marker ehe, the particle of stattfinden is not statt, and neither
+        "examples" nor "konkrete" links clauses as its lemma does.
+        """
+        word = form.lower()
+        if word not in self.relations and pos not in (*_NOUNS, CODES["ADJ"]):
+            word = lemma.lower()
+        is_other_noun = pos in _NOUNS and form.istitle() and word not in self._capitalised
+        return word if word in self.relations and pos != PARTICLE and not is_other_noun else None
+
+    def among(self, tokens: list[tuple[str, str, int]]) -> list[str]:
+        """The markers among (form, lemma, tag code) tokens."""
+        return list(dict.fromkeys(filter(None, (self.marker_of(*token) for token in tokens))))

@@ -133,6 +133,18 @@ class Classifier:
         self._check_corpus(self.fitted)
         return Batch(pairs, self.index, self.pack)
 
+    def corpus(self) -> Index:
+        """The index, for a question that only text can answer."""
+        if not self.index.n_tokens:
+            absent = f", and the index is not at {self.missing_index}" * bool(self.missing_index)
+            raise ParadigmError(
+                f"This needs a corpus{absent}. Give an index, or collect some text."
+            )
+        return self.index
+
+    def corpus_batch(self, pairs: Sequence[Pair]) -> Batch:
+        return Batch(pairs, self.corpus(), self.pack)
+
     def evidence(self, pairs: Sequence[Pair]) -> list[Evidence]:
         return self.batch(pairs).evidence()
 

@@ -54,7 +54,7 @@ class Annotator:
         found: list[list[Relation]] = [[] for _ in docs]
         for (x, y), (label, score) in zip(places, answers, strict=True):
             if label not in (None, "unrelated") and score >= min_score:
-                between = [(tokens.forms[row], lemmas[row]) for row in ids[x + 1 : y]]
+                between = [(tokens.forms[t], lemmas[t], tokens.pos[t]) for t in ids[x + 1 : y]]
                 markers = self.classifier.pack.markers.among(between)
                 doc = int(tokens.lines[x])
                 found[doc].append(
@@ -63,7 +63,7 @@ class Annotator:
                         "y": int(original[y] - offsets[doc]),
                         "label": label,
                         "score": round(score, 4),
-                        "pattern": " ".join(["X", *(lemma for _, lemma in between), "Y"]),
+                        "pattern": " ".join(["X", *(lemma for _, lemma, _ in between), "Y"]),
                         "markers": [f"X {marker} Y" for marker in markers],
                     }
                 )

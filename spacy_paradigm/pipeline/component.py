@@ -19,8 +19,11 @@ from ..corpus.index.scheme import Scheme, tagging_pack
 from ..corpus.tag.fast import FastTagger
 from ..corpus.tag.model import ModelTagger, tagger_of
 from ..errors import ParadigmError, warn
+from ..evaluation.telling import MAX_P, MIN_PAIRS, Telling, telling_patterns
 from ..evidence.batch import Evidence
+from ..evidence.concordance import Line, concordance
 from ..evidence.occurrences import Occurrence
+from ..evidence.search import Matches, search
 from ..lang.markers import Markers
 from ..lang.pack import installed_pack
 from ..models.base import Model
@@ -158,7 +161,7 @@ class ParadigmRelations(Pipe):
         own: State = {}
         if markers is not None:
             read = Markers(markers) if isinstance(markers, Mapping) else Markers.read(markers)
-            own["markers"] = read.relations
+            own["markers"] = read.as_listed
         if lexicon is not None:
             own["lexicon"] = lexicon_of(_labelled(lexicon)).state
         if vectors is not None:
@@ -171,6 +174,41 @@ class ParadigmRelations(Pipe):
 
     def evidence_pairs(self, pairs: PairSource, *, pos: str | None = None) -> list[Evidence]:
         return self.classifier.evidence(_unlabelled(pairs, pos))
+
+    def concordance(
+        self,
+        x: str,
+        y: str,
+        *,
+        pattern: str | None = None,
+        marker: str | None = None,
+        pos: str | None = None,
+    ) -> list[Line]:
+        """Every meeting of two words, or only those with a pattern or a marker."""
+        batch = self.classifier.corpus_batch(_unlabelled([(x, y)], pos))
+        return list(concordance(batch, self.nlp.make_doc, pattern, marker))
+
+    def search(self, pattern: str) -> Matches:
+        """The pairs that fill a pattern such as "neither X nor Y", the commonest first."""
+        return search(self.classifier.corpus(), self.nlp.make_doc, pattern)
+
+    def patterns(
+        self,
+        pairs: PairSource,
+        *,
+        min_pairs: int = MIN_PAIRS,
+        max_p: float = MAX_P,
+        n: int | None = None,
+    ) -> list[Telling]:
+        """The patterns and markers that tell each label of a pair file or of (x, y, label) rows."""
+        batch = self.classifier.corpus_batch(_labelled(pairs))
+        found = telling_patterns(batch, min_pairs=min_pairs, max_p=max_p, n=n)
+        if not found:
+            warn(
+                f"No pattern or marker stands in {min_pairs} pairs of one label with p up to "
+                f"{max_p}. Give more pairs or text, lower min_pairs or raise max_p."
+            )
+        return found
 
     def fit(self, pairs: PairSource, *, from_starter: bool = False) -> None:
         """Train on a pair file or on (x, y, label) rows, or adapt the starter model to them."""

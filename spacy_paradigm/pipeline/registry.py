@@ -53,6 +53,11 @@ def make_pattern_counts(generalisation: str = "none") -> Any:
 
 
 @registry.misc("spacy_paradigm.MarkerCounts.v1")
+def make_marker_counts_with_homographs() -> Any:
+    return _load("features.counts.MarkerCounts")(homographs=True)
+
+
+@registry.misc("spacy_paradigm.MarkerCounts.v2")
 def make_marker_counts() -> Any:
     return _load("features.counts.MarkerCounts")()
 

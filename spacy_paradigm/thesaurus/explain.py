@@ -6,11 +6,11 @@ import numpy as np
 
 from ..evidence.batch import Batch
 from ..evidence.occurrences import Occurrence, Occurrences
+from ..evidence.sentences import reading_cost
 from ..models.classifier import Classifier, predict
 from ..pairs.pair import UNKNOWN, Pair, Prediction
 
 SHOWN = 5
-IDEAL_SENTENCE_TOKENS = 16
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,7 @@ def best_sentences(batch: Batch, n: int) -> list[list[Occurrence]]:
     """For each pair, readable sentences in which its words stand close, in different patterns."""
     gaps = batch.gaps
     found: Occurrences = gaps.occurrences
-    size = found.sentence_end - found.sentence_start
-    cost = np.where(gaps.length, gaps.length, 4) + np.abs(size - IDEAL_SENTENCE_TOKENS) / 8
+    cost = reading_cost(gaps.length, found.sentence_end - found.sentence_start)
     patterns = gaps.sequence(gaps.keys).tolist()
     chosen: list[dict[int, int]] = [{} for _ in batch.pairs]
     for row in np.argsort(cost, kind="stable").tolist():

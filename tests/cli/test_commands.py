@@ -26,6 +26,24 @@ def test_classify_writes_a_row_for_each_row(paradigm, workspace):
     ]
 
 
+def test_the_evidence_commands_write_their_columns(paradigm, workspace):
+    def table(*arguments):
+        output = paradigm(*arguments, "--index", workspace / "index").stdout
+        return [line.split("\t") for line in output.splitlines()]
+
+    assert table("concordance", "hot", "cold", "--marker", "or") == [
+        ["pattern", "sentence", "source", "line"],
+        ["X or Y", "It is either hot or cold.", str(workspace / "corpus.txt"), "1"],
+    ]
+    assert table("search", "either X or Y", "-n", 1) == [
+        ["x", "y", "count", "sentence"],
+        ["hot", "cold", "1", "It is either hot or cold."],
+    ]
+    header, *rows = table("patterns", workspace / "pairs.tsv")
+    assert header[:5] == ["label", "kind", "pattern", "pairs", "total"]
+    assert ["hypernym", "pattern", "X and other Y", "7", "7"] in [row[:5] for row in rows]
+
+
 def test_evaluate_cross_validates_configs(paradigm, workspace, tmp_path):
     configs = [CONFIGS / f"{name}.cfg" for name in ("patterns", "markers")]
     arguments = (
@@ -85,6 +103,10 @@ def test_train_replaces_only_its_own_files_and_can_leave_out_the_corpus(
         ("index corpus.txt --lang en --output new --workers 0", "at least 1"),
         ("explain hot cold --lang en --pos adverb", "NOUN"),
         ("classify pairs.tsv --lang en --encoding hex", "no text encoding"),
+        ("search X --index index", "capital X and Y"),
+        ("concordance hot cold --index index --marker sofa", "not in the marker list"),
+        ("concordance hot cold --index index --pattern or", "capital X and Y"),
+        ("patterns pairs.tsv --index index --min-pairs 0", "at least 1"),
         ("discover --lang en", "needs a corpus"),
         ("export pairs.tsv --format xml", "solr or skos"),
     ],

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,16 +7,17 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import f1_score
 
-from scripts.experiments import paper2013, paper2014, study
+from scripts.evaluate import score_meeting_pairs
+from scripts.experiments import control, paper2013, paper2014, study
 from scripts.experiments.report import write_report
 from scripts.experiments.significance import approximate_randomisation, chi_squared
 from scripts.experiments.targets import Target, sample_targets
 from spacy_paradigm.errors import ParadigmError
 from spacy_paradigm.evaluation.metrics import calibration_error, summarise
-from spacy_paradigm.evaluation.runs import evaluate
+from spacy_paradigm.evaluation.runs import Outcome, evaluate
 from spacy_paradigm.evaluation.splits import lexical_splits, prepare, random_splits
 from spacy_paradigm.pairs.pair import Pair
-from tests.helpers import blank_component, make_doc
+from tests.helpers import ROOT, blank_component, make_doc
 
 LABELS = ["antonym", "hypernym", "synonym", "unrelated"]
 
@@ -53,6 +56,24 @@ def test_significance():
     first, second = ["a"] * 15 + ["b"] * 5, ["b"] * 15 + ["a"] * 5
     found = approximate_randomisation(["a"] * 20, first, second, rounds=20_000)
     assert found["recall"] == pytest.approx(binomtest(15, 20).pvalue, abs=0.005)
+
+
+def test_precision_is_tested_against_the_majority_of_the_answered_pairs():
+    # The answered pairs are mostly antonyms, so always saying antonym is no achievement.
+    rows = [("antonym", "antonym")] * 80 + [("synonym", "antonym")] * 20 + [("synonym", None)] * 60
+    result = paper2013._split_scores([Outcome(Pair("a", "b", g), p, 1, 0) for g, p in rows])
+    assert (result["baseline"], result["answered_baseline"], result["precision"]) == (0.5, 0.8, 0.8)
+    assert result["p"]["majority"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("lang", ["en", "de"])
+def test_the_control_is_balanced_within_word_classes(lang, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    pairs = control.clean_pairs(lang)
+    cells = Counter((pair.pos, pair.label) for pair in pairs)
+    assert len(cells) == 9 and len({(pos, size) for (pos, _), size in cells.items()}) == 3
+    assert len({frozenset(pair.key) for pair in pairs}) == len(pairs) > 1500
+    assert {pair.strength for pair in pairs} == {1} and control.clean_pairs("nl") == []
 
 
 def test_preparation_drops_weak_and_ambiguous_pairs():
@@ -124,6 +145,16 @@ def test_shuffled_labels_give_chance(batch, block):
     assert (
         study.scores(study.run(block, study.with_classes(pairs, batch.index)))["precision"] < 0.45
     )
+
+
+def test_every_model_is_scored_on_the_same_pairs_that_meet(batch):
+    met, apart = Pair("a0", "b0", "antonym"), Pair("a0", "b1", "synonym")
+    runs = {
+        "patterns": [Outcome(met, None, 0), Outcome(apart, None, 0)],
+        "other": [Outcome(met, "antonym", 1), Outcome(apart, "antonym", 1)],
+    }
+    scores = score_meeting_pairs(runs, batch.index)
+    assert [(s["pairs"], s["recall"]) for s in scores.values()] == [(1, 0), (1, 1)]
 
 
 def test_pairs_from_a_lexicon_that_the_model_reads_are_refused():

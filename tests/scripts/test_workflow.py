@@ -39,6 +39,7 @@ def test_all_runs_on_a_users_files_and_then_skips(tmp_path, workspace):
     first, second = (subprocess.check_output(command, text=True) for _ in range(2))
     assert "Skipping" not in first and second.count("Skipping") == 4
     assert "tagged by fast" in second and "no_lexicon" in second
+    assert "pairs that meet" in second
     relations = spacy.load(tmp_path / "training" / "en").get_pipe("paradigm_relations")
     assert relations.classify("hot", "cold").label == "antonym"
 
