@@ -108,7 +108,7 @@ def test_train_replaces_only_its_own_files_and_can_leave_out_the_corpus(
         ("concordance hot cold --index index --pattern or", "capital X and Y"),
         ("patterns pairs.tsv --index index --min-pairs 0", "at least 1"),
         ("discover --lang en", "needs a corpus"),
-        ("export pairs.tsv --format xml", "solr or skos"),
+        ("export pairs.tsv --format xml", "solr, skos, tbx or html"),
     ],
 )
 def test_a_users_error_is_one_line(paradigm, workspace, monkeypatch, arguments, message):

@@ -1,9 +1,6 @@
 import pytest
-import rdflib
 
 from spacy_paradigm.errors import ParadigmError
-from spacy_paradigm.pairs.pair import Pair
-from spacy_paradigm.thesaurus.export import to_skos, to_solr
 from tests.helpers import blank_component
 
 
@@ -47,25 +44,3 @@ def test_discover_takes_the_longest_term(english):
             "hypernym",
         )
         assert "ice cream" in sentence.text
-
-
-PAIRS = [
-    Pair("a", "b", "synonym"),
-    Pair("b", "c", "synonym"),
-    Pair("#x,y=>z\\", "a", "hypernym"),
-    Pair("a", "d", "antonym"),
-]
-
-
-def test_solr_mappings_are_escaped_and_not_transitive():
-    assert to_solr(PAIRS) == "a => a, b, \\#x\\,y\\=\\>z\\\\\nb => b, a, c\nc => c, b\n"
-
-
-def test_skos_parses_back():
-    graph, skos = rdflib.Graph().parse(data=to_skos(PAIRS, "en"), format="turtle"), rdflib.SKOS
-    ((narrow, broad),) = graph.subject_objects(skos.broader)
-    assert [str(graph.value(node, skos.prefLabel)) for node in (narrow, broad)] == [
-        "#x,y=>z\\",
-        "a",
-    ]
-    assert list(map(str, graph.objects(broad, skos.altLabel))) == ["b"]

@@ -1,0 +1,1 @@
+"""Write classified pairs for search engines, thesaurus tools, translators and readers."""
