@@ -41,6 +41,8 @@ class Pack:
     lexicon = Part("lexicon.bin", Lexicon, lambda: LexiconBuilder().build())
     markers = Part("markers.tsv", Markers.of, lambda: Markers({}))
     cues = Part[State]("cues.json", dict, dict)
+    # The wordings in which a sentence states a relation or defines an abbreviation.
+    statements = Part[State]("statements.json", dict, dict)
     affixes = Part[State]("affixes.json", dict, dict)
     # The vector network and the pattern weights that were trained on lexicon pairs.
     weights = Part[State]("weights.bin", dict, dict)
