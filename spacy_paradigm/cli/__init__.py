@@ -16,7 +16,7 @@ from . import (
     search,
     train,
 )
-from .common import reporting
+from .common import Command, reporting
 
 app = typer.Typer(
     name="paradigm",
@@ -27,5 +27,5 @@ app = typer.Typer(
 _MODELS = index, train, classify, evaluate, explain, related, discover, export
 _EVIDENCE = concordance, search, patterns
 for _module in *_MODELS, *_EVIDENCE:
-    app.command(_module.__name__.rpartition(".")[2])(reporting(_module.main))
+    app.command(_module.__name__.rpartition(".")[2], cls=Command)(reporting(_module.main))
 spacy_app.add_typer(app, name="paradigm")

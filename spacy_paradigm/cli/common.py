@@ -4,11 +4,13 @@ import functools
 import os
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from ..errors import ParadigmError, ParadigmWarning
 
@@ -23,6 +25,10 @@ IndexDir = Annotated[Path | None, typer.Option(help="Use this index as the corpu
 Corpus = Annotated[Path, typer.Option(help="The index of the corpus")]
 Code = Annotated[Path | None, typer.Option(help="A Python file that registers your own functions")]
 Encoding = Annotated[str, typer.Option(help="The encoding of the input files")]
+Columns = Annotated[
+    str | None,
+    typer.Option(help="The pair file's columns, by heading or number: x=Term,y=Other,label=3"),
+]
 Pos = Annotated[str | None, typer.Option(help="NOUN, VERB or ADJ")]
 
 
@@ -33,6 +39,18 @@ def note(message: object) -> None:
 
 def printable(text: str) -> str:
     return "".join(c if c.isprintable() else "?" for c in text)
+
+
+class Command(TyperCommand):
+    """Refuses an option that is given twice, of which Click would keep only the last value."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(given).items():
+            if count > 1 and not option.multiple and not getattr(option, "is_flag", False):
+                note(f"Error: {option.opts[0]} is given {count} times, but takes one value.")
+                raise typer.Exit(1)
+        return super().parse_args(ctx, args)
 
 
 def reporting(command: Callable[..., None]) -> Callable[..., None]:

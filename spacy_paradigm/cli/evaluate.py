@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ..errors import ParadigmError
-from .common import Code, Encoding, IndexDir, Lang, Pairs, Pipeline, open_source
+from .common import Code, Columns, Encoding, IndexDir, Lang, Pairs, Pipeline, open_source
 
 _OPENING = '{"created_by": "spacy_paradigm"'
 
@@ -25,6 +25,7 @@ def main(
     output: Annotated[Path | None, typer.Option(help="Write all results as JSON")] = None,
     code: Code = None,
     encoding: Encoding = "utf-8",
+    columns: Columns = None,
 ) -> None:
     """Score a model on labelled pairs, or cross-validate configs on them."""
     from ..evaluation.runs import cross_validate, evaluate, format_table, report
@@ -39,7 +40,7 @@ def main(
         raise ParadigmError(f"Unexpected argument {more_configs[0]}.")
     if output and output.exists() and output.read_bytes()[: len(_OPENING)] not in _OPENING.encode():
         raise ParadigmError(f"{output} exists and was not written by evaluate. Choose another.")
-    rows = read_pairs(pairs, encoding=encoding)
+    rows = read_pairs(pairs, encoding=encoding, columns=columns)
     classifier = open_source(pipeline, lang, index, code).classifier
     if config or folds or lexical:
         if pipeline:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .common import Corpus, Encoding, Pairs, open_corpus
+from .common import Columns, Corpus, Encoding, Pairs, open_corpus
 
 COLUMNS = ["label", "kind", "pattern", "pairs", "total", "expected", "p", "q", "x", "y", "sentence"]
 
@@ -19,12 +19,13 @@ def main(
     ] = None,
     markers: Annotated[Path | None, typer.Option(help="Your own marker list")] = None,
     encoding: Encoding = "utf-8",
+    columns: Columns = None,
 ) -> None:
     """List the patterns and markers that tell each label as TSV, the most significant first."""
     from ..lang.markers import Markers
     from ..pairs.files import read_pairs, write_table
 
-    labelled = read_pairs(pairs, encoding=encoding)
+    labelled = read_pairs(pairs, encoding=encoding, columns=columns)
     relations = open_corpus(index)
     if markers:
         relations.use(markers=Markers.read(markers, encoding).as_listed)

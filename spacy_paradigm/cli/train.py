@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from ..errors import ParadigmError
-from .common import Code, Encoding, Pairs, import_code, note
+from .common import Code, Columns, Encoding, Pairs, import_code, note
 
 
 def main(
@@ -31,6 +31,7 @@ def main(
     vectors: Annotated[str | None, typer.Option(help="A pipeline whose vectors to use")] = None,
     code: Code = None,
     encoding: Encoding = "utf-8",
+    columns: Columns = None,
 ) -> None:
     """Train a model on labelled pairs, and save it as a spaCy pipeline."""
     from ..pairs.files import read_pairs
@@ -43,12 +44,12 @@ def main(
         raise ParadigmError("--with-index needs --index, and cannot go with --no-index.")
     import_code(code)
     check_output(output, None if with_index else index)
-    rows = read_pairs(pairs, encoding=encoding)
+    rows = read_pairs(pairs, encoding=encoding, columns=columns)
     if len({row.label for row in rows}) < 2 and not from_starter:
         raise ParadigmError(f"{pairs}: every pair is '{rows[0].label}'. Training needs two labels.")
     nlp, relations = new_pipeline(index, lang, config, embed=with_index)
     own_lexicon = read_pairs(lexicon, encoding=encoding) if lexicon else None
-    relations.use(markers=markers, lexicon=own_lexicon, vectors=vectors)
+    relations.use(markers=markers, lexicon=own_lexicon, vectors=vectors, encoding=encoding)
     relations.fit(rows, from_starter=from_starter)
     if no_index:
         relations.drop_index()

@@ -11,7 +11,9 @@ from typing import IO
 from ..errors import ParadigmError, warn
 from ..lang.normalize import clean_word
 from ..util.files import read_text
-from .columns import find_columns
+from .columns import ColumnNames, read_names
+from .frames import NAME, Frame, read_frame
+from .header import Layout, find_layout
 from .pair import (
     UNKNOWN,
     Pair,
@@ -27,6 +29,8 @@ from .rows import WORKBOOKS, read_rows
 
 PREDICTION_COLUMNS = ["x", "y", "label", "score", "pos", "x_lemma", "y_lemma", "count", "sources"]
 _FORMULA = re.compile(r"'*[=+\-@]")
+
+Table = str | Path | Frame
 
 
 @dataclass(frozen=True)
@@ -63,54 +67,71 @@ class Record:
         return Pair(*words, label, pos, strength, self.cells.get("origin", "").lower())
 
 
-def read_pairs(path: str | Path, *, labelled: bool = True, encoding: str = "utf-8") -> list[Pair]:
+def read_pairs(
+    source: Table, *, labelled: bool = True, encoding: str = "utf-8", columns: ColumnNames = None
+) -> list[Pair]:
     """One pair for each row that is not empty. "-" is standard input."""
-    records = read_records(path, encoding)
+    records, name = read_records(source, encoding, columns), _name_of(source)
     if labelled and records and needs_marks(records[0].row):
-        records = _reviewed(records, path)
+        records = _reviewed(records, name)
     pairs = [record.pair(labelled) for record in records]
     if labelled and not pairs:
-        raise ParadigmError(f"{path} holds no pairs.")
+        raise ParadigmError(f"{name} holds no pairs.")
     return check_labels(pairs, [r.where for r in records]) if labelled else pairs
 
 
-def _reviewed(records: list[Record], path: str | Path) -> list[Record]:
+def _reviewed(records: list[Record], name: str) -> list[Record]:
     """A model's guesses are no labels until a person has marked them."""
     checked = [record for record in records if record.checked]
     if not checked:
         how = "Put" if "checked" in records[0].row else "Add a column named 'checked', and put"
         raise ParadigmError(
-            f"{path}: no row is checked, so its labels are only a model's guesses. {how} a mark "
+            f"{name}: no row is checked, so its labels are only a model's guesses. {how} a mark "
             "such as x in the 'checked' cell of each row that you have decided."
         )
     if len(checked) < len(records):
-        warn(f"{path}: took the {len(checked):,} checked rows, of {len(records):,}.")
+        warn(f"{name}: took the {len(checked):,} checked rows, of {len(records):,}.")
     return checked
 
 
-def read_records(path: str | Path, encoding: str = "utf-8") -> list[Record]:
+def read_records(
+    source: Table, encoding: str = "utf-8", columns: ColumnNames = None
+) -> list[Record]:
     """The rows of a table, with their cells under our column names."""
-    name = "standard input" if str(path) == "-" else str(path)
-    rows = read_rows(Path(path), name, encoding)
+    name = _name_of(source)
+    if isinstance(source, Frame):
+        rows, layout = read_frame(source, columns)
+        return [_record(f"{name}, row {number}", cells, layout) for number, cells in rows]
+    rows = read_rows(Path(source), name, encoding, read_names(columns).values())
     rows = [(line, [_unescape(clean_word(cell)) for cell in cells]) for line, cells in rows]
     rows = [(line, cells) for line, cells in rows if any(cells)]
     origins = [found[1] for _, c in rows if (found := re.match(r"# ?origin: (.+)", c[0], re.I))]
     rows = [(line, cells) for line, cells in rows if not _is_comment(cells)]
     if not rows:
         return []
-    start, columns = find_columns(rows, name)
-    header = rows[start - 1][1] if start else []
-    records = []
-    for line, cells in rows[start:]:
-        named = {column: cells[at] for column, at in columns.items() if "".join(cells[at : at + 1])}
-        # An unquoted comma within a word pushes the label out of its column.
-        if len(header) > 2 and any(map(is_label, cells[len(header) :])):
-            raise ParadigmError(f"{name}, line {line}: more cells than the header has.")
-        if cells != header:
-            row = dict(zip_longest(map(str.lower, header), cells[: len(header)], fillvalue=""))
-            named = {"origin": ",".join(origins)} | named
-            records.append(Record(f"{name}, line {line}", named, row))
-    return records
+    layout = find_layout(rows, name, columns)
+    return [
+        _record(f"{name}, line {line}", cells, layout, ",".join(origins))
+        for line, cells in rows[layout.start :]
+        # Joined files repeat their header.
+        if cells != layout.header
+    ]
+
+
+def _record(where: str, cells: list[str], layout: Layout, origin: str = "") -> Record:
+    _, header, columns = layout
+    # An unquoted comma within a word pushes the label out of its column.
+    if len(header) > 2 and any(map(is_label, cells[len(header) :])):
+        raise ParadigmError(f"{where}: more cells than the header has.")
+    named = {column: cells[at] for column, at in columns.items() if "".join(cells[at : at + 1])}
+    row = dict(zip_longest(map(str.lower, header), cells[: len(header)], fillvalue=""))
+    return Record(where, {"origin": origin} | named, row)
+
+
+def _name_of(source: Table) -> str:
+    if isinstance(source, Frame):
+        return NAME
+    return "standard input" if str(source) == "-" else str(source)
 
 
 def read_terms(path: Path, encoding: str = "utf-8") -> list[str]:
@@ -141,4 +162,5 @@ def _unescape(cell: str) -> str:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))
+    # A table that is copied from Markdown brings its code fence.
+    return cells[0].startswith("# ") or (cells[0].startswith(("#", "```")) and not any(cells[1:]))

@@ -4,26 +4,31 @@ import csv
 import io
 import json
 import re
-import zipfile
+import warnings
+from collections.abc import Iterable
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
 
 from ..errors import ParadigmError
 from ..util.files import read_text
-from .columns import COLUMNS, Row, heading
+from .columns import ASK, Row
+from .headings import COLUMNS, heading
 from .review import DRAFT_COLUMNS
 
 WORKBOOKS = (".xlsx", ".xlsm")
 
 
-def read_rows(path: Path, name: str, encoding: str) -> list[Row]:
+def read_rows(path: Path, name: str, encoding: str, own_keys: Iterable[str] = ()) -> list[Row]:
+    """`own_keys` are the keys of JSON records to read besides ours."""
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise ParadigmError(f"{name}: save this spreadsheet as .xlsx or CSV.")
     if path.suffix.lower() in WORKBOOKS:
-        return _excel_rows(path)
+        with warnings.catch_warnings():
+            # openpyxl warns of styles and extensions, which we do not read.
+            warnings.simplefilter("ignore", UserWarning)
+            return _excel_rows(path)
     text = read_text(path, encoding)
     if re.match(r'\s*(\{\s*"|\[\s*["{\[])', text):
-        return _json_rows(text, name)
+        return _json_rows(text, name, set(own_keys))
     # Excel's own first line names the separator.
     declared = re.match(r'"?sep=(.)"?\s*\n', text)
     text = "\n" + text[declared.end() :] if declared else text
@@ -63,11 +68,13 @@ def _excel_rows(path: Path) -> list[Row]:
         sheets = {}
         for sheet in book.worksheets:
             sheet.reset_dimensions()
-            rows = [(n, list(map(_cell_text, cells))) for n, cells in enumerate(sheet.values, 1)]
+            rows = [(n, list(map(cell_text, cells))) for n, cells in enumerate(sheet.values, 1)]
             if any(any(cells) for _, cells in rows):
                 sheets[sheet.title] = rows
-    except (OSError, KeyError, ParseError, zipfile.BadZipFile) as error:
-        raise ParadigmError(f"{path} cannot be read as a workbook: {error}") from None
+    except Exception as error:  # A damaged file fails in the ZIP, XML or Excel layer, in any way.
+        raise ParadigmError(
+            f"{path} cannot be read as a workbook: {' '.join(str(error).split())}"
+        ) from None
     # A sheet of notes has one column.
     wide = {t: rows for t, rows in sheets.items() if any(sum(map(bool, c)) > 1 for _, c in rows)}
     sheets = wide or sheets
@@ -76,11 +83,11 @@ def _excel_rows(path: Path) -> list[Row]:
     return next(iter(sheets.values()), [])
 
 
-def _cell_text(value: object) -> str:
+def cell_text(value: object) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _json_rows(text: str, name: str) -> list[Row]:
+def _json_rows(text: str, name: str, own_keys: set[str]) -> list[Row]:
     records = []
     for line, content in enumerate(text.split("\n"), 1):
         try:
@@ -90,6 +97,7 @@ def _json_rows(text: str, name: str) -> list[Row]:
             raise ParadigmError(f"{name}, line {line}: not JSON Lines ({error}).") from None
     keys = {key for _, record in records if isinstance(record, dict) for key in record}
     columns = [*COLUMNS, *(column for column in DRAFT_COLUMNS if column in keys)]
+    columns += sorted(keys.intersection(own_keys).difference(columns))
     rows: list[Row] = [(0, columns)]
     for line, record in records:
         if isinstance(record, dict):
@@ -98,6 +106,6 @@ def _json_rows(text: str, name: str) -> list[Row]:
         if not isinstance(record, list) or any(isinstance(v, list | dict) for v in record):
             raise ParadigmError(f"{name}, line {line}: expected one pair on each line.")
         if all(value is None for value in record):
-            raise ParadigmError(f"{name}, line {line}: expected the keys x and y.")
-        rows.append((line, list(map(_cell_text, record))))
+            raise ParadigmError(f"{name}, line {line}: expected the keys x and y. {ASK}")
+        rows.append((line, list(map(cell_text, record))))
     return rows

@@ -28,7 +28,8 @@ from ..lang.markers import Markers
 from ..lang.pack import installed_pack
 from ..models.base import Model
 from ..models.classifier import Classifier
-from ..pairs.files import read_pairs, read_terms
+from ..pairs.columns import ColumnNames
+from ..pairs.files import Table, read_pairs, read_terms
 from ..pairs.lexicon import lexicon_of
 from ..pairs.pair import Pair, Prediction, as_pairs, read_class, read_term
 from ..thesaurus.discover import MIN_SCORE, discover
@@ -44,7 +45,7 @@ from .saving import Saved, read_bytes, read_folder, write_bytes, write_folder
 EXTENSION = "paradigm_relations"
 DISTRIBUTION = "spacy-paradigm"
 
-PairSource = str | Path | Iterable[Sequence[Any]]
+PairSource = Table | Iterable[Sequence[Any]]
 
 
 class ParadigmRelations(Pipe):
@@ -156,14 +157,20 @@ class ParadigmRelations(Pipe):
         markers: str | Path | Mapping[str, str] | None = None,
         lexicon: PairSource | None = None,
         vectors: str | None = None,
+        encoding: str = "utf-8",
+        columns: ColumnNames = None,
     ) -> None:
         """Replace the shipped markers, lexicon or vectors. A fitted model waits for a new fit."""
         own: State = {}
         if markers is not None:
-            read = Markers(markers) if isinstance(markers, Mapping) else Markers.read(markers)
+            read = (
+                Markers(markers)
+                if isinstance(markers, Mapping)
+                else Markers.read(markers, encoding)
+            )
             own["markers"] = read.as_listed
         if lexicon is not None:
-            own["lexicon"] = lexicon_of(_labelled(lexicon)).state
+            own["lexicon"] = lexicon_of(_labelled(lexicon, encoding, columns)).state
         if vectors is not None:
             own["vectors"] = self.classifier.pack.extended_vectors(vectors).state
         if own:
@@ -172,8 +179,15 @@ class ParadigmRelations(Pipe):
     def evidence(self, x: str, y: str, *, pos: str | None = None) -> Evidence:
         return self.evidence_pairs([(x, y)], pos=pos)[0]
 
-    def evidence_pairs(self, pairs: PairSource, *, pos: str | None = None) -> list[Evidence]:
-        return self.classifier.evidence(_unlabelled(pairs, pos))
+    def evidence_pairs(
+        self,
+        pairs: PairSource,
+        *,
+        pos: str | None = None,
+        encoding: str = "utf-8",
+        columns: ColumnNames = None,
+    ) -> list[Evidence]:
+        return self.classifier.evidence(_unlabelled(pairs, pos, encoding, columns))
 
     def concordance(
         self,
@@ -199,9 +213,11 @@ class ParadigmRelations(Pipe):
         min_pairs: int = MIN_PAIRS,
         max_p: float = MAX_P,
         n: int | None = None,
+        encoding: str = "utf-8",
+        columns: ColumnNames = None,
     ) -> list[Telling]:
         """The patterns and markers that tell each label of a pair file or of (x, y, label) rows."""
-        batch = self.classifier.corpus_batch(_labelled(pairs))
+        batch = self.classifier.corpus_batch(_labelled(pairs, encoding, columns))
         found = telling_patterns(batch, min_pairs=min_pairs, max_p=max_p, n=n)
         if not found:
             warn(
@@ -210,15 +226,30 @@ class ParadigmRelations(Pipe):
             )
         return found
 
-    def fit(self, pairs: PairSource, *, from_starter: bool = False) -> None:
+    def fit(
+        self,
+        pairs: PairSource,
+        *,
+        from_starter: bool = False,
+        encoding: str = "utf-8",
+        columns: ColumnNames = None,
+    ) -> None:
         """Train on a pair file or on (x, y, label) rows, or adapt the starter model to them."""
-        self.classifier = self.classifier.fit(_labelled(pairs), from_starter=from_starter)
+        rows = _labelled(pairs, encoding, columns)
+        self.classifier = self.classifier.fit(rows, from_starter=from_starter)
 
     def classify(self, x: str, y: str, *, pos: str | None = None) -> Prediction:
         return self.classify_pairs([(x, y)], pos=pos)[0]
 
-    def classify_pairs(self, pairs: PairSource, *, pos: str | None = None) -> list[Prediction]:
-        return self.classifier.classify(_unlabelled(pairs, pos))
+    def classify_pairs(
+        self,
+        pairs: PairSource,
+        *,
+        pos: str | None = None,
+        encoding: str = "utf-8",
+        columns: ColumnNames = None,
+    ) -> list[Prediction]:
+        return self.classifier.classify(_unlabelled(pairs, pos, encoding, columns))
 
     def explain(self, x: str, y: str, *, pos: str | None = None) -> Explanation:
         return explain(self.classifier, _unlabelled([(x, y)], pos)[0])
@@ -229,10 +260,14 @@ class ParadigmRelations(Pipe):
         return related(self.classifier, read_term(word), relation, n, read_class(pos))
 
     def discover(
-        self, terms: str | Path | Iterable[str] | None = None, *, min_score: float = MIN_SCORE
+        self,
+        terms: str | Path | Iterable[str] | None = None,
+        *,
+        min_score: float = MIN_SCORE,
+        encoding: str = "utf-8",
     ) -> list[tuple[Prediction, Occurrence]]:
         if isinstance(terms, str | Path):
-            terms = read_terms(Path(terms))
+            terms = read_terms(Path(terms), encoding)
         listed = None if terms is None else list(map(read_term, terms))
         rows = discover(self.classifier, listed, min_score) if listed != [] else []
         related = (row for row in rows if row.prediction.label != "unrelated")
@@ -325,10 +360,25 @@ def _register_extension() -> None:
         Doc.set_extension(EXTENSION, default=None)
 
 
-def _labelled(pairs: PairSource) -> list[Pair]:
-    return read_pairs(pairs) if isinstance(pairs, str | Path) else as_pairs(pairs, labelled=True)
+def _labelled(
+    pairs: PairSource, encoding: str = "utf-8", columns: ColumnNames = None
+) -> list[Pair]:
+    if isinstance(pairs, Table):
+        return read_pairs(pairs, encoding=encoding, columns=columns)
+    _refuse_columns(columns)
+    return as_pairs(pairs, labelled=True)
 
 
-def _unlabelled(pairs: PairSource, pos: str | None) -> list[Pair]:
-    rows = read_pairs(pairs, labelled=False) if isinstance(pairs, str | Path) else pairs
-    return as_pairs(rows, labelled=False, pos=pos)
+def _unlabelled(
+    pairs: PairSource, pos: str | None, encoding: str = "utf-8", columns: ColumnNames = None
+) -> list[Pair]:
+    if isinstance(pairs, Table):
+        pairs = read_pairs(pairs, labelled=False, encoding=encoding, columns=columns)
+    else:
+        _refuse_columns(columns)
+    return as_pairs(pairs, labelled=False, pos=pos)
+
+
+def _refuse_columns(columns: ColumnNames) -> None:
+    if columns:
+        raise ParadigmError("`columns` is for a file or a frame. Other rows are read in order.")

@@ -61,5 +61,6 @@ def _codec(encoding: str) -> str:
 
 def undecodable(name: object, encoding: str) -> ParadigmError:
     return ParadigmError(
-        f"{name} is not {encoding} text. Name its encoding with --encoding, such as cp1252."
+        f"{name} is not {encoding} text. Name its encoding with --encoding (encoding= in Python): "
+        "Excel saves CSV as cp1252, and Unicode Text as utf-16."
     )

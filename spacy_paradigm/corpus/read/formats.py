@@ -27,6 +27,7 @@ MAX_RECORD_CHARS = 50_000_000
 _FINISHED = re.compile(r"[.!?…][\"'”“’»«)\]]*(\s|$)")
 _OPEN_ENDS = (",", *(f" {word}" for rules in RULES.values() for word in rules.open_words))
 _JSON_ARRAY = re.compile(r'\s*\[[\s\[]*(\{\s*"|"([^"\\\n]|\\.)*"\s*(,\s*["\d]|\]\s*(,|$)))')
+_JSON_RECORD = re.compile(r'\s*\{\s*"')
 _WIKI_FIELDS = {"id", "url", "title", "text"}
 _MARKUP = re.compile(r"<(\?xml|!DOCTYPE|!--|[A-Za-z][\w:.-]*[\s>].*</)", re.DOTALL | re.IGNORECASE)
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!DOCTYPE\s+)?html[\s>]", re.IGNORECASE)
@@ -42,11 +43,13 @@ def detect_format(sample: str, name: str, lang: str) -> str:
         return "lines"
     if _HTML.match(sample):
         return "html"
-    if re.match(r'\s*\{\s*"', sample):
+    # A comment or a code fence above the records does not make them prose.
+    n_records = sum(bool(_JSON_RECORD.match(line)) for line in lines)
+    if _JSON_RECORD.match(sample) or 3 * n_records >= len(lines):
         return "jsonl"
     if is_conllu(lines):
         return "conllu"
-    if is_leipzig(lines):
+    if is_leipzig(list(map(clean, lines))):
         return "leipzig"
     if is_vertical(lines, lang):
         return "vertical"

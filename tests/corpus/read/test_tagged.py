@@ -189,6 +189,7 @@ def tar_of(mode):
         ("a", 'id,body\n1,"Heiß, nicht kalt."\n2,Gut.\n', "columns"),
         ("a", '[{"text": "Gut."}]', "JSON array"),
         ("a", '[\n  "Gut.",\n  "Schlecht."\n]', "JSON array"),
+        ("a", '// saved today\n{"text": "Gut."}\n', "not valid JSON"),
         ("a.jsonl", '"Gut."\n"Schlecht."\n', "no text under"),
         ("a.tar", tar_of("w"), "tar archive"),
         ("a.tar.gz", tar_of("w:gz"), "tar archive"),
