@@ -5,7 +5,7 @@ from pathlib import Path
 import spacy
 from spacy.cli import package
 
-from spacy_paradigm.pipeline.component import EXTENSION
+from spacy_paradigm.pipeline.extensions import EXTENSION
 from spacy_paradigm.util.scratch import Scratch
 
 from .inputs import TRAINING, read_inputs, run

@@ -62,6 +62,12 @@ class Classifier:
             )
         return self.fitted or load_starter(self.pack)
 
+    @property
+    def labels(self) -> list[str]:
+        """Those that the model gives, if there is one yet."""
+        has_model = self.fitted or (self.template is None and self.pack.starter)
+        return self.model.labels if has_model else []
+
     @cached_property
     def corrections(self) -> Corrections:
         """Its `pairs` are those that a person has decided, with their labels."""

@@ -1,26 +1,19 @@
 """Find the confidently related pairs within the sentences of Docs."""
 
 from collections.abc import Sequence
-from html import escape
-from typing import Any
 
-import numpy as np
-from spacy import displacy
 from spacy.tokens import Doc
 
-from ..corpus.read.docs import read_docs
 from ..lang.normalize import CLASSES
-from ..lang.rules import finish
 from ..lang.tags import WORD_CLASS
 from ..models.classifier import Classifier
 from ..pairs.pair import Pair
-from ..util.arrays import offsets_of
 from .decided import DecidedPairs
+from .extensions import Relation
 from .gate import find_pairs
+from .passages import Passages
 
 MAX_CACHED = 200_000
-
-Relation = dict[str, Any]
 
 
 class Annotator:
@@ -32,8 +25,8 @@ class Annotator:
         self._answers: dict[Pair, tuple[str | None, float]] = {}
 
     def find(self, docs: Sequence[Doc], min_score: float) -> list[list[Relation]]:
-        tokens = read_docs(enumerate(docs), self.classifier.pack)
-        original = finish(tokens, self.classifier.lang)
+        passages = Passages(docs, self.classifier.pack)
+        tokens, starts = passages.tokens, {}
         first, second = find_pairs(
             tokens, self.classifier.pack, bool(self.classifier.index.n_tokens)
         )
@@ -47,20 +40,22 @@ class Annotator:
         for one, other in self._decided.find(tokens):
             x, y = one.stop - 1, other.stop - 1
             pos = classes[ids[x]] if classes[ids[x]] == classes[ids[y]] else None
+            starts[x, y] = one.start, other.start
             by_place[x, y] = Pair(one.term, other.term, pos=pos)
         places = sorted(by_place)
         answers = self._classify([by_place[place] for place in places])
-        offsets = offsets_of(np.array([len(doc) for doc in docs], np.int64))
         found: list[list[Relation]] = [[] for _ in docs]
         for (x, y), (label, score) in zip(places, answers, strict=True):
             if label not in (None, "unrelated") and score >= min_score:
                 between = [(tokens.forms[t], lemmas[t], tokens.pos[t]) for t in ids[x + 1 : y]]
                 markers = self.classifier.pack.markers.among(between)
-                doc = int(tokens.lines[x])
+                doc, (x_start, y_start) = int(tokens.lines[x]), starts.get((x, y), (x, y))
                 found[doc].append(
                     {
-                        "x": int(original[x] - offsets[doc]),
-                        "y": int(original[y] - offsets[doc]),
+                        "x": int(passages.token_of[x]),
+                        "y": int(passages.token_of[y]),
+                        "x_chars": passages.chars(x_start, x + 1),
+                        "y_chars": passages.chars(y_start, y + 1),
                         "label": label,
                         "score": round(score, 4),
                         "pattern": " ".join(["X", *(lemma for _, lemma, _ in between), "Y"]),
@@ -77,18 +72,3 @@ class Annotator:
         for pair, prediction in zip(new, self.classifier.classify(new), strict=True):
             answers[pair] = prediction.label, prediction.score
         return [answers[pair] for pair in pairs]
-
-
-def render(doc: Doc, *, jupyter: bool | None = None) -> str:
-    """Draw a Doc's relations as displaCy arcs. An arrow points at the more general word."""
-    arcs = [
-        {
-            "start": relation["x"],
-            "end": relation["y"],
-            "label": "hypernym" if relation["label"] == "hyponym" else escape(relation["label"]),
-            "dir": "left" if relation["label"] == "hyponym" else "right",
-        }
-        for relation in doc._.paradigm_relations or []
-    ]
-    parse = {"words": [{"text": token.text, "tag": ""} for token in doc], "arcs": arcs}
-    return displacy.render(parse, "dep", manual=True, jupyter=jupyter, options={"distance": 90})

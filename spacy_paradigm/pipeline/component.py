@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -31,19 +30,20 @@ from ..models.classifier import Classifier
 from ..pairs.columns import ColumnNames
 from ..pairs.files import Table, read_pairs, read_terms
 from ..pairs.lexicon import lexicon_of
-from ..pairs.pair import Pair, Prediction, as_pairs, read_class, read_term
+from ..pairs.pair import Pair, Prediction, as_pairs, read_class
 from ..thesaurus.discover import MIN_SCORE, discover
 from ..thesaurus.explain import Explanation, explain
 from ..thesaurus.related import related
 from ..util.scratch import Scratch
 from ..util.storage import State
-from .annotation import Annotator, Relation, render
+from .annotation import Annotator
 from .corpus import Corpus
+from .drawing import render
+from .extensions import EXTENSION, Relation, register_extensions
+from .hosts import require_plugin, sourcing_pipeline
 from .privacy import guard_saving
 from .saving import Saved, read_bytes, read_folder, write_bytes, write_folder
-
-EXTENSION = "paradigm_relations"
-DISTRIBUTION = "spacy-paradigm"
+from .words import Word, read_word, read_words
 
 PairSource = Table | Iterable[Sequence[Any]]
 
@@ -54,7 +54,7 @@ class ParadigmRelations(Pipe):
     def __init__(
         self, nlp: Language, name: str, *, model: Model | None, annotate: bool, min_score: float
     ) -> None:
-        self.nlp, self.vocab, self.name = nlp, nlp.vocab, name
+        self.nlp, self.vocab, self._name = nlp, nlp.vocab, name
         self.annotate, self.min_score = annotate, float(min_score)
         self.classifier = Classifier.blank(installed_pack(nlp.meta["lang"]), model)
         # Kept from the start, since `spacy package` renames the pipeline.
@@ -64,8 +64,8 @@ class ParadigmRelations(Pipe):
         self._annotator: Annotator | None = None
         # Whether the vocabulary may hold words of a corpus that are not to be saved.
         self.hides_words = False
-        _require_plugin(nlp)
-        _register_extension()
+        require_plugin(nlp)
+        register_extensions()
 
     def __reduce__(self) -> tuple:
         # A copy reads the temporary segments, but neither adds to them nor deletes them.
@@ -76,7 +76,17 @@ class ParadigmRelations(Pipe):
     def __setstate__(self, state: State) -> None:
         vars(self).update(state)
         self.classifier = replace(self.classifier, index=self._corpus.index)
-        _register_extension()
+        register_extensions()
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        if nlp := sourcing_pipeline():
+            self._move_to(nlp)
+        self._name = name
 
     @property
     def index(self) -> Index:
@@ -84,8 +94,7 @@ class ParadigmRelations(Pipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        model = self.classifier.fitted
-        return tuple(model.labels) if model else ()
+        return tuple(self.classifier.labels)
 
     def collect(
         self,
@@ -176,7 +185,7 @@ class ParadigmRelations(Pipe):
         if own:
             self.classifier = self.classifier.with_own(own)
 
-    def evidence(self, x: str, y: str, *, pos: str | None = None) -> Evidence:
+    def evidence(self, x: Word, y: Word, *, pos: str | None = None) -> Evidence:
         return self.evidence_pairs([(x, y)], pos=pos)[0]
 
     def evidence_pairs(
@@ -191,8 +200,8 @@ class ParadigmRelations(Pipe):
 
     def concordance(
         self,
-        x: str,
-        y: str,
+        x: Word,
+        y: Word,
         *,
         pattern: str | None = None,
         marker: str | None = None,
@@ -238,7 +247,7 @@ class ParadigmRelations(Pipe):
         rows = _labelled(pairs, encoding, columns)
         self.classifier = self.classifier.fit(rows, from_starter=from_starter)
 
-    def classify(self, x: str, y: str, *, pos: str | None = None) -> Prediction:
+    def classify(self, x: Word, y: Word, *, pos: str | None = None) -> Prediction:
         return self.classify_pairs([(x, y)], pos=pos)[0]
 
     def classify_pairs(
@@ -251,24 +260,25 @@ class ParadigmRelations(Pipe):
     ) -> list[Prediction]:
         return self.classifier.classify(_unlabelled(pairs, pos, encoding, columns))
 
-    def explain(self, x: str, y: str, *, pos: str | None = None) -> Explanation:
+    def explain(self, x: Word, y: Word, *, pos: str | None = None) -> Explanation:
         return explain(self.classifier, _unlabelled([(x, y)], pos)[0])
 
     def related(
-        self, word: str, relation: str = "synonym", n: int = 10, *, pos: str | None = None
+        self, word: Word, relation: str = "synonym", n: int = 10, *, pos: str | None = None
     ) -> list[Prediction]:
-        return related(self.classifier, read_term(word), relation, n, read_class(pos))
+        term, own_class = read_word(word)
+        return related(self.classifier, term, relation, n, read_class(pos or own_class))
 
     def discover(
         self,
-        terms: str | Path | Iterable[str] | None = None,
+        terms: str | Path | Iterable[Word] | None = None,
         *,
         min_score: float = MIN_SCORE,
         encoding: str = "utf-8",
     ) -> list[tuple[Prediction, Occurrence]]:
         if isinstance(terms, str | Path):
             terms = read_terms(Path(terms), encoding)
-        listed = None if terms is None else list(map(read_term, terms))
+        listed = None if terms is None else [read_word(term)[0] for term in terms]
         rows = discover(self.classifier, listed, min_score) if listed != [] else []
         related = (row for row in rows if row.prediction.label != "unrelated")
         return [(row.prediction, row.sentences[0]) for row in related if row.sentences]
@@ -276,13 +286,12 @@ class ParadigmRelations(Pipe):
     render = staticmethod(render)
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        self._annotate([doc])
+        return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         for docs in minibatch(stream, batch_size):
-            if self.annotate:
-                self.set_annotations(docs, self.predict(docs))
-            yield from docs
+            yield from self._annotated(docs)
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Relation]]:
         annotator = self._annotator
@@ -319,22 +328,58 @@ class ParadigmRelations(Pipe):
         write_folder(self._saved(exclude), Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ParadigmRelations":
-        return self._load(read_folder(self.classifier, Path(path), "index" not in exclude))
+        return self._load(read_folder(self.classifier, Path(path), "index" not in exclude), exclude)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return write_bytes(self._saved(exclude))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ParadigmRelations":
-        return self._load(read_bytes(self.classifier, data, "index" not in exclude))
+        return self._load(read_bytes(self.classifier, data, "index" not in exclude), exclude)
+
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        if self.annotate:
+            self.set_annotations(docs, self.predict(docs))
+
+    def _annotated(self, docs: Sequence[Doc]) -> Iterator[Doc]:
+        """A Doc that fails goes to the error handler, and takes no other of its batch with it."""
+        try:
+            self._annotate(docs)
+        except Exception as error:
+            if len(docs) == 1:
+                self.get_error_handler()(self.name, self, list(docs), error)
+                return
+        else:
+            yield from docs
+            return
+        for doc in docs:
+            yield from self._annotated([doc])
+
+    def _move_to(self, nlp: Language) -> None:
+        if nlp.meta["lang"] != self.classifier.lang:
+            raise ParadigmError(
+                f"The component is for '{self.classifier.lang}', but the pipeline for "
+                f"'{nlp.meta['lang']}'."
+            )
+        self.nlp, self.vocab = nlp, nlp.vocab
+        # An assembled pipeline has no name of its own, only its sources' components.
+        if not tagger_of(nlp.meta)[0].endswith("_pipeline"):
+            self._tagger = tagger_of(nlp.meta)
+        require_plugin(nlp)
+        guard_saving(nlp)
 
     def _saved(self, exclude: Iterable[str]) -> Saved:
         corpus = Corpus(self.classifier.lang) if "index" in exclude else self._corpus
-        return Saved(self.classifier, corpus, self._tagger)
+        classifier = self.classifier
+        if "model" in exclude:
+            classifier = replace(classifier, fitted=None, training={})
+        return Saved(classifier, corpus, self._tagger)
 
-    def _load(self, saved: Saved) -> "ParadigmRelations":
+    def _load(self, saved: Saved, exclude: Iterable[str]) -> "ParadigmRelations":
+        if "model" in exclude:
+            saved = saved._replace(classifier=self.classifier)
         self.classifier, self._tagger, self._spill = saved.classifier, saved.tagger, None
         self._set_corpus(saved.corpus)
-        _require_plugin(self.nlp)
+        require_plugin(self.nlp)
         model = self.classifier.fitted or self.classifier.template
         if saved.corpus.missing and not (model and model.needs_corpus):
             warn(
@@ -349,24 +394,13 @@ class ParadigmRelations(Pipe):
         guard_saving(self.nlp)
 
 
-def _require_plugin(nlp: Language) -> None:
-    """`spacy package` reads this, and cannot tell by itself where an entry point comes from."""
-    others = [r for r in nlp.meta.get("requirements", []) if not r.startswith(DISTRIBUTION)]
-    nlp.meta["requirements"] = [*others, f"{DISTRIBUTION}>={metadata.version(DISTRIBUTION)}"]
-
-
-def _register_extension() -> None:
-    if not Doc.has_extension(EXTENSION):
-        Doc.set_extension(EXTENSION, default=None)
-
-
 def _labelled(
     pairs: PairSource, encoding: str = "utf-8", columns: ColumnNames = None
 ) -> list[Pair]:
     if isinstance(pairs, Table):
         return read_pairs(pairs, encoding=encoding, columns=columns)
     _refuse_columns(columns)
-    return as_pairs(pairs, labelled=True)
+    return as_pairs(read_words(pairs, labelled=True), labelled=True)
 
 
 def _unlabelled(
@@ -376,7 +410,7 @@ def _unlabelled(
         pairs = read_pairs(pairs, labelled=False, encoding=encoding, columns=columns)
     else:
         _refuse_columns(columns)
-    return as_pairs(pairs, labelled=False, pos=pos)
+    return as_pairs(read_words(pairs, labelled=False, pos=pos), labelled=False, pos=pos)
 
 
 def _refuse_columns(columns: ColumnNames) -> None:

@@ -10,7 +10,7 @@ from . import registry  # noqa: F401
 @Language.factory(
     "paradigm_relations",
     requires=["token.lemma", "token.pos", "token.is_sent_start"],
-    assigns=["doc._.paradigm_relations"],
+    assigns=["doc._.paradigm_relations", "span._.paradigm_relations", "token._.paradigm_relations"],
     default_config={"model": None, "annotate": True, "min_score": 0.9},
 )
 def make_paradigm_relations(

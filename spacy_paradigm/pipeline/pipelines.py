@@ -10,7 +10,8 @@ from ..corpus.index import Index
 from ..corpus.tag.model import DEFAULT_MODELS
 from ..errors import ParadigmError
 from ..util.installed import is_installed
-from .component import EXTENSION, ParadigmRelations
+from .component import ParadigmRelations
+from .extensions import EXTENSION
 from .saving import STATE_FILE
 
 # What `train` keeps of its tagger's metadata. The rest describes that pipeline, not this one.

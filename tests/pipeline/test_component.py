@@ -69,6 +69,8 @@ def test_annotation_is_plain_data(english):
     assert found == {
         "x": 3,
         "y": 6,
+        "x_chars": [13, 16],
+        "y_chars": [22, 26],
         "label": "antonym",
         "score": found["score"],
         "pattern": "X , not Y",

@@ -26,9 +26,13 @@ _CONTENT_WORDS = np.array([POS_IDS[name] for name in ("NOUN", "VERB", "ADJ")], n
 _PARTICLE_DEPS = np.array([get_string_id("svp"), get_string_id("compound:prt")], np.uint64)
 
 
-def check_doc(doc: Doc, lang: str) -> None:
+def check_language(doc: Doc, lang: str) -> None:
     if doc.lang_ not in (lang, ""):
         raise ParadigmError(f"Expected text in '{lang}', but got a Doc in '{doc.lang_}'.")
+
+
+def check_doc(doc: Doc, lang: str) -> None:
+    check_language(doc, lang)
     if not doc.has_annotation("LEMMA") and not doc.text.isspace():
         raise ParadigmError(
             "The text has no lemmas. Use a pipeline with a lemmatizer, such as "

@@ -16,7 +16,7 @@ from ...lang.mending import mend_lemmas
 from ...lang.normalize import MAX_WORD_CHARS, cut_word
 from ...lang.pack import Pack
 from ...lang.tokens import Paragraph, Tokens
-from ...lang.wordtable import MAX_READINGS, repair_names
+from ...lang.wordtable import MAX_READINGS, WordTable, repair_names
 from ...util.arrays import Array, ranges, renumber
 
 # Forgetting the chunks keeps memory flat, and changes no result.
@@ -65,8 +65,8 @@ class FastTagger:
         lines = lines.repeat(np.diff(bounds[[*firsts, len(found)]]))
 
         form_rows = np.array(chunks.rows, np.int64)
-        readings = form_ids * MAX_READINGS + self._choose(form_rows[form_ids], token_starts)
-        used, ids = renumber(readings)
+        chosen = choose_readings(self.table, form_rows[form_ids], token_starts)
+        used, ids = renumber(form_ids * MAX_READINGS + chosen)
         used_forms, choice = np.divmod(used, MAX_READINGS)
         forms = list(map(chunks.forms.__getitem__, used_forms.tolist()))
         edit_ids = self.table.edit_ids[form_rows[used_forms], choice].tolist()
@@ -78,19 +78,19 @@ class FastTagger:
         tokens.cuts["long words"] += int(np.count_nonzero(flags & _TOO_LONG))
         return tokens
 
-    def _choose(self, rows: Array, starts: Array) -> Array:
-        """Naive Bayes over the token before and the token after. Context 0 is a sentence bound."""
-        table = self.table
-        contexts = np.append(table.contexts[rows], 0)
-        starts = np.append(starts, True)
-        open_ = np.flatnonzero(np.isfinite(table.scores[:, 1])[rows])
-        before = np.where(starts[open_], 0, contexts[open_ - 1])[:, None]
-        after = np.where(starts[open_ + 1], 0, contexts[open_ + 1])[:, None]
-        pos = table.pos[rows[open_]]
-        scores = table.left[before, pos] + table.right[after, pos] + table.scores[rows[open_]]
-        choice = np.zeros(len(rows), np.int64)
-        choice[open_] = scores.argmax(axis=1)
-        return choice
+
+def choose_readings(table: WordTable, rows: Array, starts: Array) -> Array:
+    """Naive Bayes over the token before and the token after. Context 0 is a sentence bound."""
+    contexts = np.append(table.contexts[rows], 0)
+    starts = np.append(starts, True)
+    open_ = np.flatnonzero(np.isfinite(table.scores[:, 1])[rows])
+    before = np.where(starts[open_], 0, contexts[open_ - 1])[:, None]
+    after = np.where(starts[open_ + 1], 0, contexts[open_ + 1])[:, None]
+    pos = table.pos[rows[open_]]
+    scores = table.left[before, pos] + table.right[after, pos] + table.scores[rows[open_]]
+    choice = np.zeros(len(rows), np.int64)
+    choice[open_] = scores.argmax(axis=1)
+    return choice
 
 
 class _Chunks(dict[str, int]):

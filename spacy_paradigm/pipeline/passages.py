@@ -1,0 +1,61 @@
+"""Docs as the index would read them, with the way back to their tokens and characters."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from spacy.attrs import IDX, LENGTH
+from spacy.tokens import Doc
+
+from ..corpus.read.docs import read_docs
+from ..lang.normalize import TERM_CLASSES
+from ..lang.pack import Pack
+from ..lang.rules import finish
+from ..lang.tags import PLAIN, UPOS
+from ..terms.citation import Spelling, cite
+from ..util.arrays import Array, offsets_of
+from .untagged import tagged
+
+
+class Passages:
+    """A place is a position in `tokens`, which run through all the Docs and have no white space.
+
+    forms, lemmas, pos, spaces, doc_of, token_of: (places,).
+    """
+
+    def __init__(self, docs: Sequence[Doc], pack: Pack) -> None:
+        self.docs, self.pack = docs, pack
+        self.tokens = tokens = read_docs(enumerate(tagged(doc, pack) for doc in docs), pack)
+        self._kept = finish(tokens, pack.lang)
+        ids, tags = tokens.ids.tolist(), [UPOS[code] for code in PLAIN[tokens.pos].tolist()]
+        self.forms = [tokens.forms[row] for row in ids]
+        self.lemmas = [tokens.lemmas[row] for row in ids]
+        self.pos = [tags[row] for row in ids]
+        self.spaces: list[bool] = tokens.spaces.tolist()
+        self.doc_of = tokens.lines
+        self.token_of = self._kept - offsets_of(np.array(list(map(len, docs)), int))[self.doc_of]
+
+    def chars(self, start: int, stop: int) -> list[int]:
+        """Where the places from `start` up to `stop` begin and end in their Doc's text."""
+        return [int(self._chars[start, 0]), int(self._chars[stop - 1].sum())]
+
+    def word_class(self, place: int) -> str | None:
+        pos = self.pos[place]
+        return "NOUN" if pos == "PROPN" else pos if pos in TERM_CLASSES else None
+
+    def written(self, start: int, stop: int) -> tuple[str, ...]:
+        """Each word but the last carries its spacing."""
+        front = (self.forms[at] + " " * self.spaces[at] for at in range(start, stop - 1))
+        return *front, self.forms[stop - 1]
+
+    def cite(self, start: int, stop: int) -> str:
+        """The citation form of a term whose head is its last word."""
+        opens = bool(self.tokens.starts[start])
+        spelling = Spelling(self.written(start, stop), tuple(self.lemmas[start:stop]), 1, opens)
+        return cite([spelling], self.word_class(stop - 1) or "", self.pack)
+
+    @cached_property
+    def _chars(self) -> Array:
+        """(places, 2): each token's first character and its length."""
+        tables = [doc.to_array([IDX, LENGTH]) for doc in self.docs]  # type: ignore[list-item]
+        return np.concatenate(tables)[self._kept]
