@@ -14,6 +14,7 @@ from . import (
     patterns,
     related,
     search,
+    terms,
     train,
 )
 from .common import Command, reporting
@@ -25,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 _MODELS = index, train, classify, evaluate, explain, related, discover, export
-_EVIDENCE = concordance, search, patterns
+_EVIDENCE = terms, concordance, search, patterns
 for _module in *_MODELS, *_EVIDENCE:
     app.command(_module.__name__.rpartition(".")[2], cls=Command)(reporting(_module.main))
 spacy_app.add_typer(app, name="paradigm")

@@ -31,6 +31,7 @@ from ..pairs.columns import ColumnNames
 from ..pairs.files import Table, read_pairs, read_terms
 from ..pairs.lexicon import lexicon_of
 from ..pairs.pair import Pair, Prediction, as_pairs, read_class
+from ..terms.extraction import Term, find_terms
 from ..thesaurus.discover import MIN_SCORE, discover
 from ..thesaurus.explain import Explanation, explain
 from ..thesaurus.related import related
@@ -268,6 +269,14 @@ class ParadigmRelations(Pipe):
     ) -> list[Prediction]:
         term, own_class = read_word(word)
         return related(self.classifier, term, relation, n, read_class(pos or own_class))
+
+    def terms(self, n: int | None = None, *, min_count: int | None = None) -> list[Term]:
+        """The corpus's terms, first those that set it apart from general language."""
+        if n is not None and n < 0:
+            raise ParadigmError(f"n is a number of terms, so it cannot be {n}.")
+        return find_terms(
+            self.classifier.corpus(), self.classifier.pack, min_count=min_count, limit=n
+        )
 
     def discover(
         self,

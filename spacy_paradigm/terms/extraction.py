@@ -18,7 +18,6 @@ from .mentions import Mentions, segment_mentions
 
 # Bounds the table of counts: beyond it, the rarest candidates are forgotten.
 MAX_COUNTED = 4_000_000
-MAX_TERMS = 100_000
 MAX_SPELLINGS = 12
 # A term must stand on its own, and not only inside longer ones, in this share of its places.
 MIN_WHOLE_SHARE = 0.04
@@ -110,7 +109,7 @@ def usual_min_count(index: Index) -> int:
 
 
 def find_terms(
-    index: Index, pack: Pack, *, min_count: int | None = None, limit: int = MAX_TERMS
+    index: Index, pack: Pack, *, min_count: int | None = None, limit: int | None = None
 ) -> list[Term]:
     """The terms with the highest keyness, highest first."""
     if not index.n_tokens:

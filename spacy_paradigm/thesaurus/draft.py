@@ -51,12 +51,14 @@ class DraftRow:
             self.reason,
             SENTENCE_SEPARATOR.join(f"{source_names[s.source]}:{s.line}" for s in self.sentences),
             SENTENCE_SEPARATOR.join(s.text for s in self.sentences),
-            *(
-                VARIANT_SEPARATOR.join(v for v in variants if VARIANT_SEPARATOR not in v)
-                for variants in (self.x_variants, self.y_variants)
-            ),
+            join_variants(self.x_variants),
+            join_variants(self.y_variants),
             "x" if self.prediction.sources == (CORRECTION,) else "",
         ]
+
+
+def join_variants(variants: Sequence[str]) -> str:
+    return VARIANT_SEPARATOR.join(form for form in variants if VARIANT_SEPARATOR not in form)
 
 
 def with_variants(classifier: Classifier, rows: Sequence[DraftRow]) -> list[DraftRow]:
