@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ..errors import ParadigmError, warn
-from .common import Encoding, note
+from .common import Columns, Encoding, note
 
 FORMATS = ("solr", "skos", "tbx", "html")
 
@@ -25,6 +25,7 @@ def main(
     title: Annotated[str | None, typer.Option(help="[default: the file's name]")] = None,
     base: Annotated[str | None, typer.Option(help="The start of SKOS concepts' URIs")] = None,
     encoding: Encoding = "utf-8",
+    columns: Columns = None,
 ) -> None:
     """Turn classified pairs into a synonym file, a thesaurus, a termbase or a page to browse."""
     from ..thesaurus.export.concepts import Thesaurus
@@ -42,7 +43,7 @@ def main(
     if lang and not re.fullmatch(r"[A-Za-z]+(-[A-Za-z0-9]+)*", lang):
         raise ParadigmError(f"'{lang}' is not a language tag.")
     title = title or ("Thesaurus" if str(classified) == "-" else classified.stem)
-    rows, left_out = read_links(classified, encoding), LeftOut()
+    rows, left_out = read_links(classified, encoding, columns), LeftOut()
     min_score = MIN_SCORE if min_score is None else min_score
     links = select(rows, min_score, left_out, checked_only=checked)
     if format == "solr":

@@ -120,11 +120,11 @@ def share(fits: Callable[[str], object], cells: Column) -> float:
 
 
 def are_numbers(cells: Column) -> bool:
-    return share(_NUMBER.fullmatch, cells) == 1
+    return bool(cells) and all(map(_NUMBER.fullmatch, cells))
 
 
 def are_classes(cells: Column) -> bool:
-    return share(is_word_class, cells) == 1
+    return bool(cells) and all(map(is_word_class, cells))
 
 
 def repeats(cells: Column) -> bool:

@@ -25,6 +25,7 @@ Verdict = Literal["header", "pair", "unclear"]
 
 # A title and notes may fill this many rows above a header.
 _TITLE_ROWS = 20
+_SAMPLE_ROWS = 1000
 # Above this many rows in lower case, capitals alone make a row doubtful.
 _ROWS_THAT_SHOW_CASE = 5
 
@@ -44,7 +45,7 @@ def find_layout(rows: list[Row], name: str, names: ColumnNames = None) -> Layout
     start = _count_titles(rows, name)
     line, top = rows[start]
     where = f"{name}, line {line}"
-    verdict = _judge(top, columns_of(rows[start + 1 :]))
+    verdict = _judge(rows, start)
     if verdict == "unclear" and not given:
         shown = ", ".join(filter(None, top))[:80]
         raise ParadigmError(f"{where}: '{shown}' may be a header or a pair. {ASK}")
@@ -82,7 +83,7 @@ def _count_titles(rows: list[Row], name: str) -> int:
     # Above a header, any row is a title that has one cell or is a note such as "Date: ...".
     for place, cells in enumerate(filled):
         if len(cells) > 1 and not cells[0].endswith(":"):
-            if _judge(rows[place][1], columns_of(rows[place + 1 :])) == "header":
+            if _judge(rows, place) == "header":
                 return place
             break
     # So is a narrower row above a header that no pair could be taken for.
@@ -107,9 +108,10 @@ def _count_titles(rows: list[Row], name: str) -> int:
 def _is_plain_header(cells: list[str]) -> bool:
     """Whether a row has our headings for x, y and one more column, and no label."""
     return (
-        is_our_header(cells)
-        and len(set(map(heading, cells)) - {None}) > 2
+        len(cells) > 2
         and not any(map(is_label, cells))
+        and is_our_header(cells)
+        and len(set(map(heading, cells)) - {None}) > 2
     )
 
 
@@ -127,47 +129,58 @@ def is_pair(header: list[str], table: list[Column]) -> bool:
     return any(is_label(cell) and share(is_label, below) >= 0.5 for cell, below in columns)
 
 
-def _judge(top: list[str], table: list[Column]) -> Verdict:
-    """What a table's first row is, by its own words and by the columns below it."""
+def _judge(rows: list[Row], place: int) -> Verdict:
+    """What the first row of a table is, by its own words and by the columns below it."""
+    top, table = rows[place][1], columns_of(rows[place + 1 : place + 1 + _SAMPLE_ROWS])
     cells = list(filter(None, top))
-    if len(cells) < 2:
-        return "pair"
-    # pandas writes this for a frame without names.
-    if len(top) > 2 and cells == list(map(str, range(len(cells)))):
+    # pandas numbers the columns of a frame without names.
+    if _is_plain_header(top) or (len(cells) > 2 and cells == list(map(str, range(len(cells))))):
         return "header"
+    has_value = any(is_label(cell) or are_numbers([cell]) for cell in cells[2:])
+    if len(cells) < 2 or (has_value and not table):
+        return "pair"
     columns = [(cell, list(filter(None, below))) for cell, below in zip(top, table, strict=False)]
     columns = [(cell, below) for cell, below in columns if cell and below]
     # Of two columns, both hold words, whatever these look like.
     fits = {
-        cell: _fits(cell, below, may_be_own_labels=place >= 2)
-        for place, (cell, below) in enumerate(columns if len(cells) > 2 else [])
+        cell: _fits(cell, below, may_be_own_labels=at >= 2)
+        for at, (cell, below) in enumerate(columns if len(cells) > 2 else [])
     }
-    has_value = len(cells) > 2 and any(is_label(c) or are_numbers([c]) for c in cells[2:])
-    if is_our_header(top) and not {"first", "second"} & {cell.lower() for cell in cells}:
-        is_value_of_its_column = any(fit and not heading(cell) for cell, fit in fits.items())
-        return "pair" if is_value_of_its_column or (has_value and not table) else "header"
-    if _is_plain_header(top):
-        return "header"
-    if True in fits.values() or (has_value and not table):
+    values = [cell for cell, fit in fits.items() if fit]
+    misfits = [cell for cell, fit in fits.items() if fit is False]
+    if is_our_header(top) and not {"first", "second"} & set(map(str.lower, cells)):
+        return "header" if all(map(heading, values)) else "pair"
+    capitals = [cell[0].isupper() for cell, below in columns if share(str.islower, below) == 1]
+    has_capitals = len(capitals) > 1 and all(capitals)
+    n_headings = sum(heading_kind(cell) is not None for cell in cells)
+    # A label of the user's own, such as "kind of", may read like a heading, but not its words too.
+    is_named = any(heading(cell) or (heading_kind(cell) and n_headings > 1) for cell in misfits)
+    if any(map(is_label, values)) or (values and not is_named):
         return "pair"
+    if misfits:
+        return "header" if is_named or has_capitals or _has_phrase(cells) else "unclear"
+    return _judge_words(cells, has_capitals, len(rows) - place - 1)
+
+
+def _judge_words(cells: list[str], has_capitals: bool, n_below: int) -> Verdict:
+    """For a row above words alone. With `has_capitals`, these are in lower case and it is not."""
     kinds = [heading_kind(cell) for cell in cells]
-    # "Word 1" and "Related term" are surely headings, but "word" and "term" are synonyms.
-    has_phrase = any(heading_kind(c) == "word" and len(heading_parts(c)) > 1 for c in cells)
-    in_lower_case = [cell[0].isupper() for cell, below in columns if share(str.islower, below) == 1]
-    has_capitals = len(in_lower_case) > 1 and all(in_lower_case)
-    if misfits := [cell for cell, fit in fits.items() if fit is False]:
-        is_named = any(heading_kind(cell) for cell in misfits)
-        return "header" if is_named or has_phrase or has_capitals else "unclear"
     if None not in kinds and "word" in kinds:
-        is_numbered = has_phrase or len(cells) > 2
-        return "header" if is_numbered or has_capitals else "unclear"
-    if cells[0].lower() in MAIN_WORDS or (len(cells) > 2 and cells[0].lower() in ("x", "id")):
-        return "unclear"
-    is_capitalised = all(cell[0].isupper() for cell in cells)
-    if has_phrase or (is_capitalised and ("word" in kinds or None not in kinds)):
-        return "unclear"
-    has_enough_rows = len(table[0]) >= _ROWS_THAT_SHOW_CASE if table else False
-    return "unclear" if has_capitals and has_enough_rows else "pair"
+        return "header" if _has_phrase(cells) or len(cells) > 2 or has_capitals else "unclear"
+    first, is_capitalised = cells[0].lower(), all(cell[0].isupper() for cell in cells)
+    is_doubtful = (
+        first in MAIN_WORDS
+        or (len(cells) > 2 and first in ("x", "id"))
+        or _has_phrase(cells)
+        or (is_capitalised and ("word" in kinds or None not in kinds))
+        or (has_capitals and n_below >= _ROWS_THAT_SHOW_CASE)
+    )
+    return "unclear" if is_doubtful else "pair"
+
+
+def _has_phrase(cells: list[str]) -> bool:
+    """Unlike the synonyms "word" and "term", "Word 1" and "Related term" are surely headings."""
+    return any(heading_kind(cell) == "word" and len(heading_parts(cell)) > 1 for cell in cells)
 
 
 def _fits(cell: str, below: Column, may_be_own_labels: bool) -> bool | None:

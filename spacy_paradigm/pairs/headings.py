@@ -24,7 +24,7 @@ _VOCABULARY = {
         beziehung beziehungsart relationstyp typ art klasse kategorie""",
     "aside": """id no nr number index row note comment remark example sentence date similarity
         score confidence weight count frequency freq nummer notiz kommentar bemerkung anmerkung
-        beispiel satz datum ähnlichkeit häufigkeit anzahl unnamed""",
+        beispiel satz datum ähnlichkeit häufigkeit anzahl unnamed checked geprüft""",
     "other": """a b x y w first second left right source target head tail from to related other
         search query preferred main base broader narrower parent child alternative variant
         replacement match name item pair of subject object response cue stimulus one two erstes

@@ -74,6 +74,8 @@ def test_two_columns_keep_every_row_in_order(tmp_path, text):
         "No.,Type,Term,Candidate,Notes/a1,ANT,wet,dry,sure/a2,SYN,sofa,couch,",
         "My list/Date:,today/Foo,Bar,Baz/wet,dry,ANT/sofa,couch,SYN",
         "```csv/wet,dry,ANT/sofa,couch,SYN/```",
+        "x,y,label,checked/wet,dry,ANT,checked/sofa,couch,SYN,checked",
+        "Term,Candidate,Relationship,Checked/wet,dry,ANT,checked/sofa,couch,SYN,checked",
         ",0,1,2/0,wet,dry,ANT/1,sofa,couch,SYN",
     ],
 )
@@ -93,6 +95,7 @@ def test_a_header_above_two_columns(tmp_path, header):
     [
         ("word,term/wet,dry", "1,2", "word,term/wet,dry"),
         ("Related term,Term/dry,wet", "Term,Related term", "wet,dry"),
+        ("pug,dog,kind of/wet,dry,ANT", "1,2", "pug,dog/wet,dry"),
         ("term,expansion/wet,dry", "term,expansion", "wet,dry"),
         ("word,term/wet,dry", "term,word", "dry,wet"),
         ("Begriff,Kandidat/Hund,Tier", {"x": "begriff", "y": 2}, "Hund,Tier"),

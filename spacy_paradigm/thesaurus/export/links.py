@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...errors import ParadigmError
+from ...pairs.columns import ColumnNames
 from ...pairs.files import Record, read_records
 from ...pairs.pair import GENERAL_FIRST, INVERSE, LABELS, UNKNOWN, Pair, check_labels
 from ..draft import SENTENCE_SEPARATOR, VARIANT_SEPARATOR
@@ -63,9 +64,9 @@ class LeftOut:
         ]
 
 
-def read_links(path: Path, encoding: str = "utf-8") -> list[Link]:
+def read_links(path: Path, encoding: str = "utf-8", columns: ColumnNames = None) -> list[Link]:
     """A row without a score is certain, and so is a checked one."""
-    records = read_records(path, encoding)
+    records = read_records(path, encoding, columns)
     pairs = [record.pair(labelled=True) for record in records]
     pairs = check_labels(pairs, [record.where for record in records])
     return [_link(record, pair) for record, pair in zip(records, pairs, strict=True)]

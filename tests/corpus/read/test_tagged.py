@@ -133,6 +133,12 @@ def test_without_marks_a_sentence_keeps_its_closing_quote(tmp_path):
     assert found == ['"Go!"', '"Why?",Iask.', "Now(so.)", "End"]
 
 
+@pytest.mark.parametrize(("lang", "left", "right"), [("en", "“", "”"), ("de", "„", "“")])
+def test_each_language_has_its_quotation_marks(tmp_path, lang, left, right):
+    rows = f"{left}\tPUNCT\t{left}\nOh\tINTJ\toh\n!\tPUNCT\t!\n{right}\tPUNCT\t{right}\n"
+    assert texts_of(indexed(tmp_path, rows * 3, lang)) == [f"{left}Oh!{right}"] * 3
+
+
 def test_of_several_lemmas_the_word_itself_wins(tmp_path):
     text = "Weise\tNN\tWeiser|Weise\nim\tAPPRART\tin+die\nDosen\tNN\tDose|Dosis\n|\t$(\t|\n"
     (sentence,) = sentences_of(indexed(tmp_path, text))

@@ -11,11 +11,10 @@ from ....util.arrays import Array
 from .layout import GLUE, STOP, Layout, element_of, is_comment
 from .words import add_word, lacks, no_tokens, tag_code
 
-_CLOSING = {*".,;:!?)]", "'s", "n't"}
-_OPENING = set("([")
-_CLOSING_QUOTES = {*")]”’", "''"}
+_OPENING, _CLOSING = set("([„"), {*")]”’", "''"}
 # These open a quotation as well as close one.
-_QUOTES = set('"„“»«')
+_QUOTES = set('"»«')
+_ENDINGS = {*".,;:!?", "'s", "n't", "’s", "n’t"}
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _WORD_CLASS = re.compile(r"-[a-z]$")
 # What a line is, if not the type of a token.
@@ -71,14 +70,18 @@ def read_vertical(text: str, first_line: int, name: str, lang: str, layout: Layo
     if 2 * np.isin(tokens.ids, types.without_lemma).sum() > len(places):
         raise lacks("lemmas", f"{name} (from line {first_line})")
     tokens.starts = np.diff((kinds == _BOUND).cumsum()[places], prepend=-1) > 0
+    # The mark that opens an English quotation closes a German one.
+    opening, closing = (
+        (_OPENING, _CLOSING | {"“"}) if lang == "de" else (_OPENING | {"“"}, _CLOSING)
+    )
     if layout.ends_at_stops:
-        _split_at_stops(tokens)
+        _split_at_stops(tokens, closing)
     if layout.glued:
         tokens.spaces = np.ones(len(places), bool)
         tokens.spaces[:-1] = np.diff((kinds == _GLUE).cumsum()[places]) == 0
     else:
-        tokens.spaces = ~_is_any(tokens, _OPENING)
-        tokens.spaces[:-1] &= ~_is_any(tokens, _CLOSING)[1:]
+        tokens.spaces = ~_is_any(tokens, opening)
+        tokens.spaces[:-1] &= ~_is_any(tokens, closing | _ENDINGS)[1:]
     return tokens
 
 
@@ -86,14 +89,14 @@ def _is_any(tokens: Tokens, forms: set[str]) -> Array:
     return np.fromiter(map(forms.__contains__, tokens.forms), bool)[tokens.ids]
 
 
-def _split_at_stops(tokens: Tokens) -> None:
+def _split_at_stops(tokens: Tokens, closing: set[str]) -> None:
     """Start a sentence after each full stop and the marks that close with it."""
     stops = {form for form in tokens.forms if STOP.fullmatch(form) and form not in ("…", "...")}
     is_stop, is_quote = _is_any(tokens, stops), _is_any(tokens, _QUOTES)
     # A quote closes if it is an even one since the last bound that the file gives.
     n_quotes = is_quote.cumsum()
     n_quotes -= np.maximum.accumulate(np.where(tokens.starts, n_quotes - is_quote, 0))
-    trails = is_stop | _is_any(tokens, _CLOSING_QUOTES | {","}) | (is_quote & (n_quotes % 2 == 0))
+    trails = is_stop | _is_any(tokens, closing | {","}) | (is_quote & (n_quotes % 2 == 0))
     others = np.flatnonzero(~trails)
     after_stop = np.diff(is_stop.cumsum()[others], prepend=0) > 0
     # „Wer?“, fragte sie.
