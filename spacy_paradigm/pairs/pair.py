@@ -1,6 +1,7 @@
 """Word pairs, their labels and predictions."""
 
 import difflib
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
@@ -82,7 +83,7 @@ def is_word_class(text: str) -> bool:
 
 def read_label(label: str) -> str:
     label = clean_word(label)
-    return _LABEL_NAMES.get(label.lower(), label)
+    return _LABEL_NAMES.get(unicodedata.normalize("NFKC", label).lower(), label)
 
 
 def read_class(pos: object) -> str | None:

@@ -76,6 +76,7 @@ def test_two_columns_keep_every_row_in_order(tmp_path, text):
         "```csv/wet,dry,ANT/sofa,couch,SYN/```",
         "x,y,label,checked/wet,dry,ANT,checked/sofa,couch,SYN,checked",
         "Term,Candidate,Relationship,Checked/wet,dry,ANT,checked/sofa,couch,SYN,checked",
+        "x,y,label/wet,dry,ＡＮＴ/sofa,couch,SYN",
         ",0,1,2/0,wet,dry,ANT/1,sofa,couch,SYN",
     ],
 )
