@@ -91,9 +91,9 @@ def _count_titles(rows: list[Row], name: str) -> int:
         if _is_plain_header(cells) and all(len(row) < len(cells) for row in filled[:place]):
             if any(is_label(cell) for row in filled[:place] for cell in row[2:]):
                 break
-            for (line, _), title in zip(rows, filled[:place], strict=False):
-                if len(title) > 1:
-                    warn(f"{name}, line {line}: took '{title[0][:40]}' for a title.")
+            for (line, _), note in zip(rows, filled[:place], strict=False):
+                if len(note) > 1:
+                    warn(f"{name}, line {line}: took '{note[0][:40]}' for a title.")
             return place
     # Elsewhere, one word is a pair that lacks the other, which must not be dropped.
     start = 0
