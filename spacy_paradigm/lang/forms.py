@@ -11,7 +11,7 @@ from ..util.storage import State
 from .normalize import CLASSES
 
 NOUN, VERB, ADJ = range(len(CLASSES))
-MIN_HEAD, MIN_MODIFIER = 4, 3
+MIN_HEAD, MIN_MODIFIER, MAX_MODIFIERS = 4, 3, 3
 _DECLINED = re.compile("(.{4,}(?:nd|t|ig|lich|los))e[mnr]?")
 _SEPARATORS = re.compile("[-_‐‑ ]")
 
@@ -131,24 +131,21 @@ class Forms:
                 if start.endswith("-") or self.is_modifier(start):
                     yield start, end
 
-    def is_modifier(self, start: str, depth: int = 2) -> bool:
+    def is_modifier(self, start: str) -> bool:
         """Whether a compound can begin so: with a word, a stem or another compound."""
-        if start.lower() in self._particles:
+        return start.lower() in self._particles or self._is_chain(self.fold(start), MAX_MODIFIERS)
+
+    def _is_chain(self, folded: str, parts: int) -> bool:
+        if folded in self._modifiers:
             return True
-        stems = [
-            start[: len(start) - len(link)] + end
-            for link, end in self._links
-            if start.endswith(link)
-        ]
-        folded = [self.fold(stem) for stem in stems if len(stem) >= MIN_MODIFIER]
-        if any(
-            stem in self.table(word_class) for stem in folded for word_class in (NOUN, ADJ, VERB)
-        ):
-            return True
-        return depth > 0 and any(
-            self.is_modifier(start[:cut], 0) and self.is_modifier(start[cut:], depth - 1)
-            for cut in range(MIN_HEAD, len(start) - MIN_HEAD + 1)
+        return parts > 1 and any(
+            folded[:cut] in self._modifiers and self._is_chain(folded[cut:], parts - 1)
+            for cut in range(MIN_HEAD, len(folded) - MIN_HEAD + 1)
         )
+
+    @cached_property
+    def _modifiers(self) -> "_Modifiers":
+        return _Modifiers([self.table(c) for c in (NOUN, ADJ, VERB)], self._links)
 
     def gender(self, noun: str) -> str | None:
         """m, f or n; or p for a noun without a singular."""
@@ -168,3 +165,17 @@ class Forms:
         yield from range(hyphen + 2, len(word) - MIN_HEAD + 1)
         if len(word) - hyphen > MIN_HEAD + 1:
             yield from (len(word) - n for n in (3, 2) if word[-n:] in self._short_heads)
+
+
+class _Modifiers:
+    """The folded words, with or without a linking letter or an ending: arbeit-s, schreib(en)."""
+
+    def __init__(self, tables: list[dict[str, str]], links: list[tuple[str, str]]) -> None:
+        self.words, self.links = set().union(*tables), links
+
+    def __contains__(self, start: str) -> bool:
+        for link, ending in self.links:
+            stem = start.removesuffix(link) + ending
+            if stem in self.words and len(stem) >= MIN_MODIFIER:
+                return True
+        return False

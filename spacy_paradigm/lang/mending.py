@@ -17,6 +17,7 @@ MAX_SHARING_DISTANCE = 6
 _NAME, _NOUN = CODES["PROPN"], CODES["NOUN"]
 _CLASS_OF = WORD_CLASS.tolist()
 _MENDED = [c != OTHER or code in (CODES["X"], CODES["ADV"]) for code, c in enumerate(_CLASS_OF)]
+_ENDINGS = "emnrstßai"
 _LINKS = {",", "/", "und", "oder", "bzw.", "sowie", "noch", "als", "auch", "beziehungsweise"}
 
 
@@ -46,7 +47,10 @@ class Mender:
 
     def mend(self, form: str, lemma: str, pos: int) -> tuple[str, int]:
         forms, word_class = self.forms, _CLASS_OF[pos]
-        if not form[-1:].islower():
+        # Most rare words are nouns or names that end in no inflection.
+        if not form[-1:].islower() or (
+            lemma == form and form[0].isupper() and form[-1] not in _ENDINGS
+        ):
             return lemma, pos
         if form not in self.table.rows:
             if verb := self._unknown_verb(form, word_class):
@@ -103,11 +107,11 @@ class Mender:
             candidates = [start + end for start, _ in forms.splits(whole)][::-1]
         else:
             # The longest ending that makes a word: Ein|fuhrverbot, though Fuhrverbot is none.
-            worded = [part[:-1] + whole[cut:] for cut in range(2, len(whole) - 2)]
+            worded = {cut: part[:-1] + whole[cut:] for cut in range(2, len(whole) - 2)}
             candidates = [
                 word
-                for cut, word in enumerate(worded, 2)
-                if forms.is_modifier(whole[:cut]) and self._begins_with_word(word, len(part) + 2)
+                for cut, word in worded.items()
+                if forms.is_modifier(whole[:cut]) and self._begins_with_word(word, len(part) + 3)
             ]
             candidates += [
                 (part if start.endswith("-") else part[:-1]) + end
@@ -116,8 +120,8 @@ class Mender:
         return next(iter(candidates), None)
 
     def _begins_with_word(self, word: str, min_length: int) -> bool:
-        starts = [word, *(start for start, _ in self.forms.splits(word))]
-        return any(len(start) >= min_length and self.forms.listed(start, NOUN) for start in starts)
+        folded, nouns = self.forms.fold(word), self.forms.table(NOUN)
+        return any(folded[:end] in nouns for end in range(min_length, len(folded) + 1))
 
 
 _mender = lru_cache(4)(Mender)
