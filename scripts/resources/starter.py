@@ -1,190 +1,209 @@
-"""Train the starter model, and measure it on words that it has never seen.
+"""Train the starter model on pairs in the situations that it will meet.
 
-The shipped lexicon and network know most of the listed pairs, so a model trained with them would
-learn to trust them blindly. It is trained with copies that lack some lines of the lists and all
-the test words, and then ships with the full ones.
+The encoder and the glossary know most of the listed pairs, so a model trained on those would trust
+them blindly. Most of its pairs come from topics that the encoder never read, and it is trained with
+a glossary that lacks them.
 """
 
-import json
 import tempfile
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import typer
 
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.evaluation.metrics import summarise
 from spacy_paradigm.evaluation.splits import assign_folds
 from spacy_paradigm.evidence.batch import Batch
 from spacy_paradigm.features.catalog import make_groups
-from spacy_paradigm.features.group import label_numbers
-from spacy_paradigm.lang.normalize import word_keys
 from spacy_paradigm.lang.pack import DATA, Pack
-from spacy_paradigm.models.classifier import Classifier
 from spacy_paradigm.models.stacked import FOLDS, Blocks, Stacked
-from spacy_paradigm.pairs.files import read_pairs
-from spacy_paradigm.pairs.pair import LABELS, Pair
-from spacy_paradigm.thesaurus.candidates import MAX_GAP
+from spacy_paradigm.pairs.pair import LABELS, Pair, unordered_keys
 from spacy_paradigm.util.arrays import Array
-from spacy_paradigm.util.storage import read_state, write_state
+from spacy_paradigm.util.hashset import HashSet
+from spacy_paradigm.util.storage import State, write_state
 
-from .lexicon import LISTS, Line, make_builder, read_lists
-from .weights import LexiconPairs, train_weights
+from ..term_lists import LISTS, read_term_lists
+from .glossary import build_glossary
+from .starter_pairs import training_pairs
 
-HELD_LINES, TEST_WORDS = 0.35, 0.16
-# Pairs a label from the held-out lines, from the other lines, and from the whole lexicon.
-FROM_HELD, FROM_KEPT, FROM_LEXICON = 2200, 900, 700
-JUDGED_REPEATS = 2
-TEST_PAIRS = 150
-CORPUS_SHARES = (1 / 8, 1 / 64)
-EXCERPT_PAIRS, EXCERPT_REPEATS = 1000, 3
-HIDDEN = {
-    ("corpus",): 0.35,
-    ("lexicon",): 0.1,
-    ("corpus", "lexicon"): 0.05,
-    ("lexicon", "vectors"): 0.2,
-}
-
-
-def is_test_word(words: Sequence[str]) -> np.ndarray:
-    return (word_keys(words) >> np.uint64(8)) % 1000 < 1000 * TEST_WORDS
-
-
-def count_test_words(pairs: list[Pair]) -> np.ndarray:
-    return is_test_word([word for pair in pairs for word in pair[:2]]).reshape(-1, 2).sum(axis=1)
+GROUPS = (
+    *("association", "frames", "distribution", "lexicon_patterns"),
+    *("form", "term_form", "vectors", "lexicon", "lexicon_network", "glossary", "term_encoder"),
+)
+BALANCE = 0.35
+HIDDEN = {("lexicon",): 0.1, ("lexicon", "vectors"): 0.08}
+CORPUS_SHARE = 1 / 12
+BATCH_SIZE = 1000
+# An excerpt has up to three sentences in which a pair's terms stand at most so far apart.
+MAX_GAP, MAX_EXCERPTED = 4, 3
+# A corpus sets two terms against each other if it joins them so often, and in this share of the
+# rarer one's places. It equates them if it calls one by the other's name at all.
+MIN_JOINED, MIN_JOINED_SHARE = 4, 0.03
+_JOINING = ("and", "or", "list", "either", "both", "contrast")
 
 
-def without_test_words(pairs: list[Pair]) -> list[Pair]:
-    return [pair for pair, n in zip(pairs, count_test_words(pairs), strict=True) if n == 0]
+class Rows(NamedTuple):
+    """Features, and for each of their rows the number of the pair whose label it has."""
+
+    blocks: Blocks
+    pairs: Array
+
+    def take(self, rows: Array) -> "Rows":
+        blocks = {g: {n: v[rows] for n, v in found.items()} for g, found in self.blocks.items()}
+        return Rows(blocks, self.pairs[rows])
+
+    def beside(self, other: "Rows") -> "Rows":
+        """These rows with the other's groups too."""
+        return Rows(other.blocks | self.blocks, self.pairs)
 
 
-def balanced(pairs: list[Pair], size: int) -> list[Pair]:
-    """At most `size` distinct pairs of each label."""
-    by_label = defaultdict(list)
-    distinct = list({pair.key: pair for pair in pairs}.values())
-    for row in np.random.default_rng(0).permutation(len(distinct)):
-        by_label[distinct[row].label].append(distinct[row])
-    return [pair for found in by_label.values() for pair in found[:size]]
+def extract(names: Sequence[str], batch: Batch, numbers: Array) -> Rows:
+    """Two rows for each pair. Pair n in its own order has the number 2n, and turned round 2n + 1."""
+    model, found = Stacked(make_groups(names)), []
+    for start in range(0, len(batch), BATCH_SIZE):
+        rows = slice(start, start + BATCH_SIZE)
+        part = Batch(batch.pairs[rows], batch.index, batch.pack, batch.entries[rows])
+        found.append((own := model.extract(part), model.extract_swapped(part, own)))
+
+    def column(group: str, name: str) -> Array:
+        both = [np.stack([view[group][name] for view in views], axis=1) for views in found]
+        return np.concatenate(both).ravel()
+
+    blocks = {g: {name: column(g, name) for name in names} for g, names in found[0][0].items()}
+    return Rows(blocks, (2 * numbers[:, None] + [0, 1]).ravel())
 
 
-def lexicon_pairs(pack: Pack, size: int) -> list[Pair]:
-    rows, labels = LexiconPairs(pack).draw(np.random.default_rng(2), size)
-    words = np.array(pack.vectors.words, object)[rows]
-    return [Pair(x, y, LABELS[label]) for (x, y), label in zip(words, labels, strict=True)]
-
-
-def listed_pairs(lines: list[Line], everything: list[Line]) -> list[Pair]:
-    """A line's pairs. Man and woman share a category, but the closer relation is the label."""
-    closer = {
-        frozenset(pair.key)
-        for line in everything
-        for pair in line.pairs()
-        if pair.label not in ("cohyponym", "unrelated")
-    }
-    pairs = [pair for line in lines for pair in line.pairs()]
-    return [
-        p
-        for p in pairs
-        if p.label not in ("cohyponym", "unrelated") or frozenset(p.key) not in closer
-    ]
-
-
-def reduced_resources(pack: Pack, kept: list[Line], index: Index, cache: Path) -> Pack:
-    if not cache.exists():
-        builder = make_builder(pack.lang, kept)
-        words = list(builder.spellings)
-        own = {"lexicon": builder.build(np.array(words, object)[is_test_word(words)]).state}
-        write_state(cache, own | {"weights": train_weights(pack.with_own(**own), index)})
-    return pack.with_own(**read_state(cache))
-
-
-def excerpt(batch: Batch, folder: Path) -> Batch:
-    """The pairs that stand close somewhere, over a corpus of just one to three such sentences each.
-
-    This is what a user's small corpus looks like.
-    """
+def excerpt(batch: Batch, folder: Path) -> Index:
+    """A few close sentences of each pair, which is what a user's small corpus looks like."""
     found, random = batch.sample, np.random.default_rng(0)
     rows = random.permutation(np.flatnonzero(found.second - found.gap <= MAX_GAP))
     rows = rows[found.pair[rows].argsort(kind="stable")]
     pairs = found.pair[rows]
-    rows = rows[np.arange(len(rows)) - pairs.searchsorted(pairs) <= pairs % 3]
+    rows = rows[np.arange(len(rows)) - pairs.searchsorted(pairs) <= pairs % MAX_EXCERPTED]
     masks = [
         np.isin(np.arange(len(segment.lines)), found.sentence[rows][found.segment[rows] == number])
         for number, segment in enumerate(batch.index.segments)
     ]
-    close = [batch.pairs[row] for row in np.unique(pairs)]
-    return Batch(close, batch.index.select(masks, folder), batch.pack)
+    return batch.index.select(masks, folder)
 
 
-def train(pairs: list[Pair], clean: list[Pair], pack: Pack, index: Index) -> Stacked:
-    """`clean` are the pairs whose labels are sure enough to be learned from single sentences."""
-    model = Stacked(
-        {name: group for name, group in make_groups().items() if not group.learns}, balance=0.5
-    )
-    model.labels = list(LABELS)
-    fold_of = dict(zip(pairs, assign_folds(pairs, FOLDS), strict=True))
-    blocks: list[Blocks] = []
-    targets: list[Array] = []
-    folds: list[list[int]] = []
+class Evidence(NamedTuple):
+    """`general` has a row for each pair. The others have rows for those that a corpus has."""
 
-    def add(batch: Batch) -> None:
-        blocks.append(model.extract(batch))
-        blocks.append(model.extract_swapped(batch, blocks[-1]))
-        targets.extend(label_numbers(view, model.labels) for view in (batch, batch.swapped))
-        folds.extend([[fold_of[pair] for pair in batch.pairs]] * 2)
+    general: Rows
+    corpora: list[Rows]
+    excerpts: list[Rows]
 
+
+def gather(pairs: list[Pair], pack: Pack, indexes: Sequence[Index]) -> Evidence:
+    of_corpus = [name for name, group in make_groups(GROUPS).items() if group.reads == "corpus"]
+    others = [name for name in GROUPS if name not in of_corpus]
+
+    def in_corpus(index: Index, numbers: Array) -> Iterator[tuple[Batch, Array]]:
+        batch = Batch([pairs[number] for number in numbers], index, pack)
+        rows = np.flatnonzero([x.frequency and y.frequency for x, y, _ in batch.entries])
+        if len(rows):
+            yield batch.take(rows), numbers[rows]
+
+    everything = np.arange(len(pairs))
+    general = extract(others, Batch(pairs, Index(pack.lang), pack), everything)
+    corpora, excerpts = [], []
     with tempfile.TemporaryDirectory() as scratch:
-        add(Batch(pairs, index, pack))
-        for share in CORPUS_SHARES:
-            add(Batch(pairs, index.thinned(share, Path(scratch)), pack))
-        # Without vectors and lexicon, the words are as new as a domain's terms.
-        for start in range(0, len(clean), EXCERPT_PAIRS):
-            add(excerpt(Batch(clean[start:][:EXCERPT_PAIRS], index, pack), Path(scratch)))
-            for block in blocks[-2:]:
-                for name, group in model.groups.items():
-                    if group.reads in ("vectors", "lexicon"):
-                        block[name] = {}
-    model.fit_blocks(blocks, np.concatenate(targets), np.concatenate(folds), HIDDEN)
+        for index in *indexes, indexes[0].thinned(CORPUS_SHARE, Path(scratch)):
+            for batch, numbers in in_corpus(index, everything):
+                corpora.append(extract(of_corpus, batch, numbers))
+                if index is indexes[0]:
+                    met = np.flatnonzero(batch.meetings)
+                    for rows in np.array_split(met, 1 + len(met) // BATCH_SIZE):
+                        small = excerpt(batch.take(rows), Path(scratch))
+                        excerpts += [extract(of_corpus, *f) for f in in_corpus(small, numbers[rows])]
+    return Evidence(general, corpora, excerpts)
+
+
+def situations(evidence: Evidence, labels: Array) -> Iterator[Rows]:
+    general, random = evidence.general, np.random.default_rng(0)
+    for rows in evidence.corpora:
+        yield rows.beside(general.take(rows.pairs))
+        yield from _overruling(rows, general, labels, random)
+    for rows in evidence.excerpts:
+        rows = rows.take(np.flatnonzero(_column(rows, "association", "close") > 0))
+        yield rows.beside(general.take(rows.pairs))
+        # The same sentences about terms that nothing knows, of which the encoder makes anything.
+        # Who asks about such a pair has seldom picked it at random.
+        asked = (labels[rows.pairs] != "unrelated") | (random.random(len(rows.pairs)) < 1 / 2)
+        rows = rows.take(np.flatnonzero(asked))
+        guesses = general.take(random.integers(len(labels), size=len(rows.pairs))).blocks
+        unfamiliar = {f"familiar {side}": np.zeros(len(rows.pairs)) for side in "XY"}
+        yield rows.beside(Rows({"term_encoder": guesses["term_encoder"] | unfamiliar}, rows.pairs))
+    yield general
+
+
+def _column(rows: Rows, group: str, name: str) -> Array:
+    return np.nan_to_num(rows.blocks[group][name])
+
+
+def _overruling(
+    rows: Rows, general: Rows, labels: Array, random: np.random.Generator
+) -> Iterator[Rows]:
+    """Pairs with clear sentences, given what the pack knows of other pairs with another label.
+
+    Statutes set Miete against Pacht, which a dictionary lists as synonyms. Such pairs are too rare
+    in general text to be learned from, so they are put together.
+    """
+
+    def count(*families: str) -> Array:
+        names = [f"{family} {side}" for family in families for side in "XY"]
+        return np.sum([np.expm1(_column(rows, "frames", name)) for name in names], axis=0)
+
+    rarer = np.expm1(_column(rows, "association", "rarer"))
+    joined = count(*_JOINING) >= np.maximum(MIN_JOINED, MIN_JOINED_SHARE * rarer)
+    cases = [
+        (joined & (count("alias", "gloss", "bracket") == 0), "cohyponym", "synonym"),
+        (count("alias") > 0, "synonym", "cohyponym"),
+        (count("alias") > 0, "synonym", "unrelated"),
+    ]
+    for is_clear, label, believed in cases:
+        chosen = rows.take(np.flatnonzero(is_clear & (labels[rows.pairs] == label)))
+        others = random.choice(np.flatnonzero(labels == believed), len(chosen.pairs))
+        yield chosen.beside(general.take(others))
+
+
+def fit(pairs: list[Pair], evidence: Evidence, groups: Sequence[str] = GROUPS) -> Stacked:
+    model = Stacked(make_groups(groups), balance=BALANCE)
+    model.labels = list(LABELS)
+    labels = np.array([view.label for pair in pairs for view in (pair, pair.swapped())])
+    found = list(situations(evidence, labels))
+    numbers = np.concatenate([rows.pairs for rows in found])
+    blocks = [{name: rows.blocks.get(name, {}) for name in model.groups} for rows in found]
+    targets = np.array([LABELS.index(label) for label in labels])[numbers]
+    model.fit_blocks(blocks, targets, assign_folds(pairs, FOLDS)[numbers // 2], HIDDEN)
     return model
 
 
-def main(lang: str, index: Path, cache: Path | None = None, folder: Path | None = None) -> None:
-    """`cache` keeps the reduced lexicon and network between runs."""
-    folder = folder or DATA / lang
-    pack = Pack.in_folder(lang, folder)
-    corpus, lines = Index.open(index), read_lists(lang)
-    is_held = np.random.default_rng(0).random(len(lines)) < HELD_LINES
-    held, kept = (
-        [line for line, h in zip(lines, is_held, strict=True) if h == want]
-        for want in (True, False)
-    )
-    with tempfile.TemporaryDirectory() as scratch:
-        reduced = reduced_resources(pack, kept, corpus, cache or Path(scratch) / "reduced.bin")
-    drawn = lexicon_pairs(reduced, 60_000)
-    judged = read_pairs(LISTS / f"{lang}-judged.tsv") * JUDGED_REPEATS
-    clean = without_test_words(balanced(listed_pairs(held, lines), FROM_HELD) + judged)
-    clean = [clean[row] for row in np.random.default_rng(0).permutation(len(clean))]
-    others = balanced(listed_pairs(kept, lines), FROM_KEPT) + balanced(drawn, FROM_LEXICON)
-    others += [pair for pair in drawn if pair.label == "unrelated"][-FROM_HELD:]
-    # A pair that somebody asks about is related more often than one that was found in text.
-    asked = [p for n, p in enumerate(clean) if p.label != "unrelated" or n % 3 == 0]
-    model = train(clean + without_test_words(others), asked * EXCERPT_REPEATS, reduced, corpus)
+def starter_state(model: Stacked, pairs: list[Pair], pack: Pack, lists: Path) -> State:
+    listed = read_term_lists(pack.lang, lists)
+    taught = unordered_keys([*pairs, *(row for s in listed for row in s.rows())])
     networks = [network.halved() for network in model.networks]
-    write_state(folder / "starter.bin", model.get_state() | {"networks": networks})
+    return model.get_state() | {"networks": networks, "taught": HashSet.of(taught).gaps}
 
-    drawn = lexicon_pairs(pack, 1_000_000)
-    listed = [p for pair in listed_pairs(lines, lines) for p in (pair, pair.swapped())]
-    for name, test in ("lists", listed), ("whole lexicon", drawn):
-        test = [pair for pair, n in zip(test, count_test_words(test), strict=True) if n == 2]
-        test = balanced(test, TEST_PAIRS)
-        for text in Index(lang), corpus:
-            predictions = Classifier(text, reduced, fitted=model).classify(test)
-            summary = summarise([str(pair.label) for pair in test], [p.label for p in predictions])
-            shown = {key: summary[key] for key in ("pairs", "macro_f1", "label_f1")}
-            shown["interval"] = summary["intervals"]["macro_f1"]
-            print(f"{lang}, unseen words of the {name}, {text.n_tokens} tokens:", json.dumps(shown))
+
+def main(
+    lang: str,
+    indexes: list[Path],
+    folder: Path | None = None,
+    lists: Path = LISTS,
+    share: float = 1,
+) -> None:
+    """Write the glossary and the starter. The first index is of general text."""
+    folder, statements = folder or DATA / lang, read_term_lists(lang, lists)
+    write_state(folder / "glossary.bin", build_glossary(statements).state)
+    reduced = build_glossary(statement for statement in statements if not statement.is_held)
+    pack = Pack.in_folder(lang, folder).with_own(glossary=reduced.state)
+    pairs = training_pairs(pack, lists, share)
+    model = fit(pairs, gather(pairs, pack, [Index.open(index) for index in indexes]))
+    write_state(folder / "starter.bin", starter_state(model, pairs, pack, lists))
 
 
 if __name__ == "__main__":

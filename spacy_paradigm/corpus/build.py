@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 
 from ..errors import ForeignText, ParadigmError, warn
 from ..lang.pack import Pack
+from ..util.cores import available_cores
 from ..util.installed import read_meta
 from ..util.scratch import Scratch
 from .index.manifest import versions_in
@@ -25,7 +26,7 @@ from .read.inputs import open_inputs
 from .read.sources import Piece, ReadOptions, Source, read_pieces
 from .tag.fast import FastTagger
 from .tag.model import DEFAULT_MODELS, ModelTagger, tagger_of
-from .workers import Tagger, Written, available_cores, index_pieces, open_pool
+from .workers import Tagger, Written, index_pieces, open_pool
 
 # Characters in a task: a few seconds of work, which is also what a kill can lose.
 MODEL_TASK_CHARS = 450_000

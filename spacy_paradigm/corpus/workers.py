@@ -149,10 +149,6 @@ class _InProcess(Executor):
         return future
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
 def open_pool(
     workers: int, scheduler: str | None = None, given: ModelTagger | None = None

@@ -10,9 +10,11 @@ import numpy as np
 
 from ..corpus.index import Index
 from ..lang.markers import Markers
+from ..lang.normalize import spaced
 from ..lang.pack import Pack
 from ..pairs.pair import Pair
 from ..terms.entries import Entry, Resolved, resolve
+from ..terms.typed import reflexive_in
 from ..util.arrays import Array
 from .gaps import Gaps
 from .markers import find_markers
@@ -90,7 +92,7 @@ class Batch:
             other.sample = self.sample.swapped()
             if "gaps" in vars(self):
                 other.gaps = replace(self.gaps, occurrences=self.gaps.occurrences.swapped())
-            shared = {"names", "vectors"} & self._memo.keys()
+            shared = {"names", "terms", "vectors"} & self._memo.keys()
             other._memo = {key: self._memo[key][:, ::-1] for key in shared}
         return other
 
@@ -98,6 +100,11 @@ class Batch:
     def names(self) -> Array:
         """(pairs, 2): the spelling under which to look each word up in vectors and lexicon."""
         return self.memo("names", _names)
+
+    @property
+    def terms(self) -> Array:
+        """(pairs, 2): each term in its citation form, for what reads terms as text."""
+        return self.memo("terms", _terms)
 
     @property
     def vectors(self) -> Array:
@@ -173,6 +180,21 @@ def _names(batch: Batch) -> Array:
 
     names = [(name(x, pos), name(y, pos)) for x, y, pos in batch.entries]
     return np.array(names, object).reshape(-1, 2)
+
+
+def _terms(batch: Batch) -> Array:
+    def term(typed: str, word: Entry, name: str) -> str:
+        pack = batch.pack
+        if " " not in word.text and (pronoun := reflexive_in(typed, pack)):
+            return f"{pronoun} {word.lemma}"
+        # A name or short form may look like a plural: Windows, AIDS.
+        if typed.isupper() or (word.text[0].isupper() and word.text in pack.lexicon):
+            return word.text
+        return name if pack.vectors.row(name) >= 0 and " " not in name else spaced(word.lemma)
+
+    rows = zip(batch.pairs, batch.entries, batch.names.tolist(), strict=True)
+    terms = [(term(p.x, e.x, names[0]), term(p.y, e.y, names[1])) for p, e, names in rows]
+    return np.array(terms, object).reshape(-1, 2)
 
 
 def _vectors(batch: Batch) -> Array:

@@ -7,10 +7,13 @@ from .association import Association
 from .distribution import Distribution
 from .form import WordForm
 from .frames import Frames
+from .glossary import GlossaryStatements
 from .group import FeatureGroup
 from .lexicon import LexiconPaths
 from .neighbours import TrainingNeighbours
 from .pieces import LexiconPatterns, PatternPieces
+from .term_encoder import EncoderKernel, TermEncoding
+from .term_form import TermForm
 from .vectors import LexiconKernel, LexiconNetwork, VectorKernel, VectorSimilarity
 
 # Saved models rely on these: a name keeps its meaning, and a changed group gets a new name.
@@ -27,6 +30,10 @@ GROUPS: dict[str, Callable[[], FeatureGroup]] = {
     "lexicon_network": LexiconNetwork,
     "lexicon_kernel": LexiconKernel,
     "lexicon_patterns": LexiconPatterns,
+    "term_form": TermForm,
+    "glossary": GlossaryStatements,
+    "term_encoder": TermEncoding,
+    "encoder_kernel": EncoderKernel,
 }
 DEFAULT_GROUPS = (
     "association",

@@ -11,13 +11,15 @@ from ..util.storage import State
 Columns = dict[str, Any]
 # The parts behind `batch.names`, `batch.vectors` and `batch.has_vectors`.
 WORD_VECTORS = ("vectors", "lexicon")
+_SIDED = {"hypernym": "general Y", "hyponym": "general X"}
+_SIDED |= {"holonym": "whole Y", "meronym": "whole X"}
 _MIRROR = str.maketrans("XY", "YX")
 
 
 class FeatureGroup:
     """Some related columns of the default model's input.
 
-    reads: "corpus", "vectors", "lexicon" or "". Training also shows the model pairs without each.
+    reads: "corpus", "vectors", "lexicon", "encoder" or "". Training also hides each at times.
     learns: whether `fit` uses the labels. The model then trains on out-of-fold values.
     votes: whether it is too costly to fit in each fold. It is then fitted on all folds but one, and
         its columns, one log probability for each label, are added to the model's own.
@@ -54,6 +56,11 @@ class MirroredGroup(FeatureGroup):
 
     def extract_swapped(self, batch: Batch, columns: Columns) -> Columns:
         return {_mirror(name): values for name, values in columns.items()}
+
+
+def sided(label: str) -> str:
+    """A label as the name of a mirrored column: y is the general term of a hypernym pair."""
+    return _SIDED.get(label, label)
 
 
 @cache

@@ -72,11 +72,14 @@ class VectorSimilarity(MirroredGroup):
         return where_known(batch.has_vectors, columns)
 
 
-class _KernelRidge(FeatureGroup):
+class KernelRidge(FeatureGroup):
     """Kernel ridge regression: similar pairs have similar labels."""
 
     reads, learns = "vectors", True
     parts: tuple[str, ...] = WORD_VECTORS
+
+    def is_known(self, batch: Batch) -> Array:
+        return batch.has_vectors
 
     def represent(self, batch: Batch) -> Array:
         raise NotImplementedError
@@ -88,7 +91,7 @@ class _KernelRidge(FeatureGroup):
     def fit(self, batch: Batch, labels: list[str]) -> None:
         from scipy.linalg import solve
 
-        rows = np.flatnonzero(batch.has_vectors)
+        rows = np.flatnonzero(self.is_known(batch))
         rows = np.sort(np.random.default_rng(0).permutation(rows)[:MAX_EXAMPLES])
         examples = self.represent(batch)[rows]
         targets = np.eye(len(labels), dtype=np.float32)[label_numbers(batch, labels)[rows]]
@@ -104,10 +107,10 @@ class _KernelRidge(FeatureGroup):
 
     def extract(self, batch: Batch) -> Columns:
         values = np.vstack([self.predict(block) for block in _blocks(self.represent(batch))])
-        return label_columns(batch.has_vectors, self.state["labels"], values)
+        return label_columns(self.is_known(batch), self.state["labels"], values)
 
 
-class VectorKernel(_KernelRidge):
+class VectorKernel(KernelRidge):
     """Two pairs are alike if their words are, or if they differ along the same directions.
 
     A pair is represented by the sum and the difference of its vectors: (pairs, 2, width).
@@ -194,7 +197,7 @@ class LexiconNetwork(FeatureGroup):
         return label_columns(batch.has_vectors, list(NETWORK_LABELS), values)
 
 
-class LexiconKernel(_KernelRidge):
+class LexiconKernel(KernelRidge):
     """A regression over that network's last hidden layer, which adapts it to any labels."""
 
     parts, origins = LexiconNetwork.parts, LexiconNetwork.origins

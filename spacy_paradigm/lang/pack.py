@@ -12,7 +12,9 @@ from ..errors import ParadigmError
 from ..util.installed import check_installed
 from ..util.network import Network
 from ..util.storage import State
+from .encoder import TermEncoder
 from .forms import Forms
+from .glossary import Glossary
 from .lexicon import Lexicon, LexiconBuilder
 from .markers import Markers
 from .normalize import clean_word
@@ -39,6 +41,8 @@ class Pack:
     general = Part[State]("general.bin", dict, dict)
     vectors = Part("vectors.bin", Vectors, Vectors.empty)
     lexicon = Part("lexicon.bin", Lexicon, lambda: LexiconBuilder().build())
+    glossary = Part("glossary.bin", Glossary, lambda: Glossary.of([]))
+    encoder = Part[TermEncoder | None]("encoder.bin", TermEncoder, lambda: None)
     markers = Part("markers.tsv", Markers.of, lambda: Markers({}))
     cues = Part[State]("cues.json", dict, dict)
     # The wordings in which a sentence states a relation or defines an abbreviation.

@@ -12,6 +12,7 @@ class PhraseRules:
 
     noun_modifiers: whether a noun may stand before the head, as in "write buffer".
     declined: the adjective's ending for each gender of the head, where adjectives agree with it.
+    links: words after which a phrase goes on behind its head: "loss of appetite".
     generic: adjectives that never make a term of a noun: "other", "following".
     empty: nouns that are no terms, as they only link others: "a kind of".
     """
@@ -22,6 +23,7 @@ class PhraseRules:
     possessives: Collection[str] = ()
     reflexives: Collection[str] = ()
     coordinators: Collection[str] = ()
+    links: Collection[str] = ()
     generic: Collection[str] = ()
     empty: Collection[str] = ()
 

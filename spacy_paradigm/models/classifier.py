@@ -16,8 +16,9 @@ from ..lang.carried import list_files, restore_files
 from ..lang.normalize import CLASS_BITS, OTHER, word_keys
 from ..lang.pack import Pack
 from ..lang.parts import PackFile
-from ..pairs.pair import LABELS, UNKNOWN, Pair, Prediction, contradictions
+from ..pairs.pair import LABELS, UNKNOWN, Pair, Prediction, contradictions, unordered_keys
 from ..util.arrays import Array, mix
+from ..util.hashset import HashSet
 from ..util.storage import State
 from .base import Model
 from .corrections import Corrections
@@ -127,13 +128,23 @@ class Classifier:
         counts = np.where((keys & CLASS_BITS == OTHER) & (counts >= 20), counts, 0)
         top = np.argsort(-counts, kind="stable")[: min(FINGERPRINT_WORDS, np.count_nonzero(counts))]
         training = {"words": keys[top], "share": counts[top].sum() / max(1, self.index.n_tokens)}
-        training |= {"pairs": np.unique(_pair_keys(pairs)), "from_starter": from_starter}
+        training |= {"pairs": np.unique(unordered_keys(pairs)), "from_starter": from_starter}
         training["origins"] = sorted({o for pair in pairs for o in pair.origin.split(",") if o})
         return replace(self, pack=pack, fitted=model, training=training)
 
     def count_trained_on(self, pairs: Sequence[Pair]) -> int:
         """How many of the pairs stood in the training data, in either order."""
-        return int(np.isin(_pair_keys(pairs), self.training.get("pairs", [])).sum())
+        return int(np.isin(unordered_keys(pairs), self.training.get("pairs", [])).sum())
+
+    def was_taught(self, pairs: Sequence[Pair]) -> Array:
+        """Whether the model's encoder or starter was trained on each pair, with any label."""
+        parts, encoder = self.pack_parts(), self.pack.encoder
+        states = [self.pack.starter] if "starter" in parts else []
+        states += [encoder.state] if encoder and "encoder" in parts else []
+        # The pair is known as typed, or in the citation forms that the model reads.
+        keys = np.stack([unordered_keys(pairs), unordered_keys(self.batch(pairs).terms)])
+        found = [HashSet(state["taught"]).contains(keys) for state in states if "taught" in state]
+        return np.any(found, axis=(0, 1)) if found else np.zeros(len(pairs), bool)
 
     def batch(self, pairs: Sequence[Pair]) -> Batch:
         self._check_corpus(self.fitted)
@@ -269,8 +280,3 @@ def training_pairs(pairs: Sequence[Pair], from_starter: bool = False) -> list[Pa
             "something about one of the other labels."
         )
     return known
-
-
-def _pair_keys(pairs: Sequence[Pair]) -> Array:
-    x, y = (word_keys(pair.key[side] for pair in pairs) for side in (0, 1))
-    return mix(np.minimum(x, y), np.maximum(x, y))

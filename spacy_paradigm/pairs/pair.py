@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..errors import ParadigmError
-from ..lang.normalize import MAX_WORD_CHARS, clean_word, spaced
+from ..lang.normalize import MAX_WORD_CHARS, clean_word, spaced, word_keys
+from ..util.arrays import Array, mix
 
 LABELS = (
     *("synonym", "antonym", "hypernym", "hyponym"),
@@ -71,6 +72,12 @@ class Prediction:
             scores={INVERSE.get(label, label): score for label, score in self.scores.items()},
             lemmas=self.lemmas[::-1],
         )
+
+
+def unordered_keys(pairs: Iterable[Sequence[Any]]) -> Array:
+    """A hash of each pair's two terms, whatever their order and letter case."""
+    terms = word_keys(spaced(term) for pair in pairs for term in pair[:2]).reshape(-1, 2)
+    return mix(terms.min(axis=1), terms.max(axis=1))
 
 
 def is_label(text: str) -> bool:

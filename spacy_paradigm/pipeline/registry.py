@@ -27,6 +27,10 @@ _register_group("spacy_paradigm.LexiconPaths.v1", "lexicon")
 _register_group("spacy_paradigm.LexiconNetwork.v1", "lexicon_network")
 _register_group("spacy_paradigm.LexiconKernel.v1", "lexicon_kernel")
 _register_group("spacy_paradigm.LexiconPatterns.v1", "lexicon_patterns")
+_register_group("spacy_paradigm.TermForm.v1", "term_form")
+_register_group("spacy_paradigm.GlossaryStatements.v1", "glossary")
+_register_group("spacy_paradigm.TermEncoding.v1", "term_encoder")
+_register_group("spacy_paradigm.EncoderKernel.v1", "encoder_kernel")
 
 
 def make_model(block: dict[str, Any] | None) -> Any:

@@ -25,9 +25,9 @@ def plain_text(text: str, pack: Pack) -> str:
     return verb[0] if len(verb) == 1 else " ".join(words)
 
 
-def is_reflexive(text: str, pack: Pack) -> bool:
+def reflexive_in(text: str, pack: Pack) -> str | None:
     words = spaced(text).lower().split()
-    return len(words) > 1 and any(word in pack.phrases.reflexives for word in words)
+    return next((word for word in words if word in pack.phrases.reflexives and words[1:]), None)
 
 
 def split_words(text: str) -> list[str]:

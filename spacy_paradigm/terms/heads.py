@@ -1,0 +1,29 @@
+"""The parts of a term, and the shorter terms that it ends in."""
+
+from ..lang.pack import Pack
+from .typed import split_words
+
+
+def heads_of(term: str, pack: Pack) -> list[str]:
+    """The longest first: "myeloid leukemia" and "leukemia"; Vertrag for Mietvertrag.
+
+    Whether the term is a kind of its head is for a model to say: a hot dog is no dog.
+    """
+    words = term.split()
+    link = next((n for n, word in enumerate(words) if n and word in pack.phrases.links), None)
+    found = [" ".join(words[:link])] if link else []
+    words = words[:link]
+    found += [" ".join(words[start:]) for start in range(1, len(words))]
+    last = words[-1] if words else term
+    if last[:1].isupper():
+        found += [end[0].upper() + end[1:] for _, end in pack.forms.splits(last)]
+    return found
+
+
+def parts_of(term: str, pack: Pack) -> list[str]:
+    """Its folded words, without links such as "of". A compound gives its modifier and head."""
+    parts = []
+    for word in split_words(term):
+        if word not in pack.phrases.links:
+            parts += next(pack.forms.splits(word), [word]) if word[0].isupper() else [word]
+    return [pack.forms.fold(part) for part in parts]
