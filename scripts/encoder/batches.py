@@ -15,7 +15,7 @@ MAX_TERM_TOKENS = 20
 
 
 class Packed(NamedTuple):
-    """ids, positions, terms: (rows, ROW_TOKENS). `terms` is 2 * pair + side, or 2 * size in gaps."""
+    """ids, positions, terms: (rows, ROW_TOKENS). A term is 2 * pair + side; a gap 2 * size."""
 
     ids: torch.Tensor
     positions: torch.Tensor

@@ -37,7 +37,7 @@ class Examples:
     mined: Array
 
     def write(self, path: Path) -> None:
-        arrays = vars(self) | {
+        arrays: dict[str, Any] = vars(self) | {
             name: np.frombuffer("\n".join(getattr(self, name)).encode(), np.uint8)
             for name in ("texts", "variants")
         }

@@ -35,11 +35,11 @@ class Graph:
         self.output = states
 
     def serialise(self) -> Array:
-        ends = (
+        inputs, outputs = (
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["texts", "tokens", "width"])]
             for name in ("states", self.output)
         )
-        graph = helper.make_graph(self.nodes, "layers", *ends, self.constants)
+        graph = helper.make_graph(self.nodes, "layers", inputs, outputs, self.constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_OPERATORS, 1)]
         model = helper.make_model(graph, opset_imports=versions, ir_version=8)
         return np.frombuffer(model.SerializeToString(), np.uint8)

@@ -91,7 +91,9 @@ class PairNetwork(nn.Module):
     def forward(self, packed: Packed) -> tuple[Tensor, Tensor]:
         """Logits (pairs, labels) from all layers, and from the two terms' own means alone."""
         alone = self.read_alone(packed)
-        states = alone + torch.where((packed.terms % 2 == 0)[..., None], *self.sides)
+        states = alone + torch.where(
+            (packed.terms % 2 == 0)[..., None], self.sides[0], self.sides[1]
+        )
         visible = _same(packed.terms // 2)
         for layer in self.layers[self.shape.alone_layers :]:
             states = layer(states, visible)

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -71,7 +72,9 @@ class Learner:
             yield from random.permutation(drawn).reshape(-1, size)
 
     def optimise(self, loss_of: Callable[[int], Tensor], rate: float, seconds: float) -> None:
-        groups = [{"params": [], "peak": peak, "weight_decay": 0.01} for peak in (rate, HEAD_RATE)]
+        groups: list[dict] = [
+            {"params": [], "peak": peak, "weight_decay": 0.01} for peak in (rate, HEAD_RATE)
+        ]
         for name, weights in self.network.named_parameters():
             groups[name.startswith(("head", "alone_head", "vector", "sides"))]["params"] += [
                 weights
@@ -94,9 +97,7 @@ class Learner:
                 total + loss.detach(),
             )
             if step % REPORT_STEPS == 0:
-                print(
-                    f"{self.path.name}: step {step}, {progress:.0%}, loss {total / REPORT_STEPS:.3f}"
-                )
+                print(f"{self.path.name}: {progress:.0%}, loss {total / REPORT_STEPS:.3f}")
                 total.zero_()
         print(f"{self.path.name}: {step} steps")
         self.network.eval()
@@ -189,7 +190,7 @@ def open_pairs(examples: Examples, neighbours: Array, size: int) -> Array:
 
 def label(
     teachers: list[Learner], examples: Examples, unlabelled: Array, seconds: float
-) -> dict[str, Array]:
+) -> dict[str, Any]:
     """The student's pairs, targets and weights: all labelled ones, and others while time lasts."""
     end = time.monotonic() + seconds
 

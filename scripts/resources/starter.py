@@ -60,7 +60,7 @@ class Rows(NamedTuple):
 
 
 def extract(names: Sequence[str], batch: Batch, numbers: Array) -> Rows:
-    """Two rows for each pair. Pair n in its own order has the number 2n, and turned round 2n + 1."""
+    """Two rows for each pair. Pair n has the number 2n as it is, and 2n + 1 turned round."""
     model, found = Stacked(make_groups(names)), []
     for start in range(0, len(batch), BATCH_SIZE):
         rows = slice(start, start + BATCH_SIZE)
@@ -118,7 +118,9 @@ def gather(pairs: list[Pair], pack: Pack, indexes: Sequence[Index]) -> Evidence:
                     met = np.flatnonzero(batch.meetings)
                     for rows in np.array_split(met, 1 + len(met) // BATCH_SIZE):
                         small = excerpt(batch.take(rows), Path(scratch))
-                        excerpts += [extract(of_corpus, *f) for f in in_corpus(small, numbers[rows])]
+                        excerpts += [
+                            extract(of_corpus, *f) for f in in_corpus(small, numbers[rows])
+                        ]
     return Evidence(general, corpora, excerpts)
 
 

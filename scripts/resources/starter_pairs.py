@@ -19,7 +19,14 @@ from .weights import LexiconPairs
 # How many pairs of each label one statement gives at most.
 PER_STATEMENT = 3
 # For every hundred synonyms, so many pairs of each other label are drawn.
-MIX = {"synonym": 100, "antonym": 45, "hypernym": 110, "cohyponym": 65, "unrelated": 100, "holonym": 25}
+MIX = {
+    "synonym": 100,
+    "antonym": 45,
+    "hypernym": 110,
+    "cohyponym": 65,
+    "unrelated": 100,
+    "holonym": 25,
+}
 # The number of synonyms from the held topics, from the taught ones, and from the dictionary.
 FROM_HELD, FROM_TAUGHT, FROM_EVERYDAY, FROM_LEXICON = 3000, 900, 400, 300
 

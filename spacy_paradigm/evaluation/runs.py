@@ -43,6 +43,8 @@ def evaluate(classifier: Classifier, pairs: Sequence[Pair]) -> list[Outcome]:
     check_origins(classifier.model.origins(classifier.pack), pairs)
     if seen := classifier.count_trained_on(pairs):
         warn(f"{seen} of these {len(pairs)} pairs are training pairs, which flatters the scores.")
+    if taught := int(classifier.was_taught(pairs).sum()):
+        warn(f"The starter or its encoder was taught {taught} of these {len(pairs)} pairs.")
     predictions = classifier.classify(pairs)
     return [Outcome(pair, p.label, p.score) for pair, p in zip(pairs, predictions, strict=True)]
 

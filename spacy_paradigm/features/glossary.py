@@ -32,4 +32,4 @@ class GlossaryStatements(MirroredGroup):
             for label in labels:
                 counts[LABELS.index(label), row] += 1
         columns = dict(zip(map(sided, LABELS), np.log1p(counts), strict=True))
-        return where_known(counts.any(axis=0), columns)
+        return where_known(counts.sum(axis=0) > 0, columns)

@@ -15,11 +15,13 @@ MAX_DEPTH = 6
 COMPARED = 10
 
 
-def neighbourhoods(lexicon: Lexicon, words: list[str]) -> tuple[dict[str, Reach], dict[str, Reach]]:
-    """The sets of words, and the sets of concepts, that surround each word."""
+def neighbourhoods(
+    lexicon: Lexicon, words: list[str], senses: Reach | None = None
+) -> tuple[dict[str, Reach], dict[str, Reach]]:
+    """The sets of words, and the sets of concepts, that surround each word or the given senses."""
     step = lexicon.step
     itself = lexicon.start(words)
-    senses = step(itself, "concepts")
+    senses = step(itself, "concepts") if senses is None else senses
     levels = [step(senses, "parents")]
     while len(levels) < MAX_DEPTH:
         levels.append(step(levels[-1]._replace(weight=levels[-1].weight * 0.9), "parents", 10))

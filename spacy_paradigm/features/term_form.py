@@ -6,8 +6,8 @@ import numpy as np
 
 from ..evidence.batch import Batch
 from ..lang.pack import Pack
-from ..terms.abbreviations import abbreviates
 from ..terms.heads import heads_of, parts_of
+from ..terms.initials import abbreviates
 from .group import WORD_VECTORS, Columns, MirroredGroup, where_known
 
 _SIDED = ("abbreviates", "heads", "modifies", "within")

@@ -99,9 +99,9 @@ class Forms:
         for cut in self._cuts(word) if ends else ():
             end = word[cut:]
             is_plain = len(folded) == len(word) and not word[cut].isupper()
-            if (end if is_plain else self.fold(end)) in ends:
-                if found := self.listed(end, word_class):
-                    yield word[:cut], end, found
+            may_be_listed = (end if is_plain else self.fold(end)) in ends
+            if may_be_listed and (found := self.listed(end, word_class)):
+                yield word[:cut], end, found
 
     def lemmas(self, word: str, word_class: int) -> list[str]:
         """The same for any form whose last part has an entry."""

@@ -54,7 +54,9 @@ class Glossary:
         for statement, own in self._places(term):
             if pos in (None, TERM_CLASSES[state["classes"][statement]]):
                 rows = slice(self._bounds[statement], self._bounds[statement + 1])
-                listed = zip(state["mentions"][rows].tolist(), state["concepts"][rows].tolist(), strict=True)
+                listed = zip(
+                    state["mentions"][rows].tolist(), state["concepts"][rows].tolist(), strict=True
+                )
                 for number, concept in listed:
                     if label := self._label(statement, own, concept):
                         yield self.terms[number], label

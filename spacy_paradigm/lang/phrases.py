@@ -29,5 +29,7 @@ class PhraseRules:
 
     @classmethod
     def of(cls, content: State) -> "PhraseRules":
-        sets = {name: frozenset(value) for name, value in content.items() if type(value) is list}
+        sets: State = {
+            name: frozenset(value) for name, value in content.items() if type(value) is list
+        }
         return cls(**content | sets)

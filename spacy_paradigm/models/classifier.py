@@ -13,11 +13,11 @@ from ..errors import ParadigmError, warn
 from ..evidence.batch import Batch, Evidence
 from ..features.catalog import make_groups
 from ..lang.carried import list_files, restore_files
-from ..lang.normalize import CLASS_BITS, OTHER, word_keys
+from ..lang.normalize import CLASS_BITS, OTHER
 from ..lang.pack import Pack
 from ..lang.parts import PackFile
 from ..pairs.pair import LABELS, UNKNOWN, Pair, Prediction, contradictions, unordered_keys
-from ..util.arrays import Array, mix
+from ..util.arrays import Array
 from ..util.hashset import HashSet
 from ..util.storage import State
 from .base import Model

@@ -65,8 +65,9 @@ class _Typed:
     def read(self, words: dict[str, Word]) -> None:
         self.words, self.whole = words, words[self.text]
         self.phrase = [words[part] for part in self.parts]
-        # The corpus may have a phrase as one token: max_size, E-Mail.
-        is_one = self.parts == [self.text] or self.whole.is_in_corpus
+        # The corpus may have a phrase as one token: max_size, E-Mail, but not a stray heartattack.
+        is_token = self.whole.is_in_corpus and not self.whole.best(None)[0].isalnum()
+        is_one = self.parts == [self.text] or is_token
         self.head = self.whole if is_one else self.phrase[head_place(self.phrase)]
 
     def shapes(self, word_class: int | None) -> list[Shape]:

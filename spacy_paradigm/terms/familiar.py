@@ -23,8 +23,9 @@ def familiar_shares(terms: Sequence[str], pack: Pack) -> Array:
     known = vocabulary.contains(word_keys(map(fold, words)))
     for row in np.flatnonzero(~known).tolist():
         word = fold(words[row])[:MAX_WORD]
-        sizes = range(MIN_PART, len(word))
-        parts = [part for size in sizes for part in (word[:size], word[-size:])]
+        parts = [
+            part for size in range(MIN_PART, len(word)) for part in (word[:size], word[-size:])
+        ]
         known[row] = (
             pack.vectors.row(words[row]) >= 0
             or any(pack.forms.splits(words[row]))

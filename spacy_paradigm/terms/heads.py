@@ -22,7 +22,7 @@ def heads_of(term: str, pack: Pack) -> list[str]:
 
 def parts_of(term: str, pack: Pack) -> list[str]:
     """Its folded words, without links such as "of". A compound gives its modifier and head."""
-    parts = []
+    parts: list[str] = []
     for word in split_words(term):
         if word not in pack.phrases.links:
             parts += next(pack.forms.splits(word), [word]) if word[0].isupper() else [word]

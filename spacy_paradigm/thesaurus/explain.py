@@ -9,22 +9,27 @@ from ..evidence.occurrences import Occurrence, Occurrences
 from ..evidence.sentences import reading_cost
 from ..models.classifier import Classifier, predict
 from ..pairs.pair import UNKNOWN, Pair, Prediction
+from .grounds import grounds
 
 SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """`weights` says how much each piece of evidence speaks for the label, weightiest first."""
+    """`weights` says how much each piece of evidence speaks for the label, weightiest first.
+
+    `grounds` says in sentences what the evidence is.
+    """
 
     prediction: Prediction
     weights: dict[str, float]
     patterns: dict[str, int]
     markers: dict[str, int]
     sentences: list[Occurrence]
+    grounds: list[str]
 
     def __str__(self) -> str:
-        lines = [self._headline()]
+        lines = [self._headline(), *(f"- {ground}" for ground in self.grounds)]
         lines += [f"{title}: {', '.join(items)}" for title, items in self._sections().items()]
         for sentence in self.sentences:
             text = "".join(f"[{text}]" if marked else text for text, marked in sentence.runs())
@@ -42,8 +47,10 @@ class Explanation:
             f"<li>{sentence_html(sentence)} <small>{escape(_origin(sentence))}</small></li>"
             for sentence in self.sentences
         )
+        grounds = "".join(f"<li>{escape(ground)}</li>" for ground in self.grounds)
         return (
-            f"<div><b>{escape(self._headline())}</b><table>{rows}</table><ul>{sentences}</ul></div>"
+            f"<div><b>{escape(self._headline())}</b><ul>{grounds}</ul>"
+            f"<table>{rows}</table><ul>{sentences}</ul></div>"
         )
 
     def _headline(self) -> str:
@@ -103,4 +110,5 @@ def explain(classifier: Classifier, pair: Pair) -> Explanation:
         _commonest(evidence.patterns),
         _commonest(evidence.markers),
         best_sentences(batch, SHOWN)[0],
+        grounds(batch, prediction, weights),
     )

@@ -1,30 +1,35 @@
-"""The best words in one relation to a word."""
+"""The best terms in one relation to a word."""
 
+from collections import Counter
 from itertools import compress
 
 import numpy as np
 
 from ..corpus.index import Index
 from ..errors import ParadigmError
+from ..evidence.batch import Batch
 from ..features.lexicon import neighbourhoods
-from ..lang.normalize import CLASS_BITS, CLASSES, OFFSET_BITS, OTHER
-from ..lang.vectors import Vectors
+from ..lang.lexicon import Reach
+from ..lang.normalize import OTHER, TERM_CLASSES
+from ..lang.pack import Pack
 from ..lang.wordtable import WordTable
 from ..models.classifier import Classifier
 from ..pairs.pair import Pair, Prediction, read_label
-from ..terms.entries import Entry, addresses
+from ..terms.entries import resolve
+from ..terms.heads import heads_of
+from ..terms.nearby import nearby_terms
 from ..util.arrays import Array
 
-NEAREST, FROM_CORPUS, FROM_LEXICON = 50, 25, 20
-MIN_COSINE = 0.25
-SAMPLES = 400
-WINDOW = np.array([-4, -3, -2, 2, 3, 4])
+NEAREST, FROM_CORPUS, FROM_LEXICON = 30, 25, 20
+MIN_COSINE = 0.3
+# The weight of a path in the lexicon that joins two words' first senses.
+MIN_SENSE_WEIGHT = 0.6
 
 
 def related(
     classifier: Classifier, word: str, relation: str, n: int, pos: str | None
 ) -> list[Prediction]:
-    """Classify the word against its neighbours in the vectors, the lexicon and the corpus."""
+    """Classify the word against its neighbours in the pack and in the corpus."""
     relation, labels = read_label(relation), classifier.model.labels
     reverse = relation == "hyponym" and relation not in labels and "hypernym" in labels
     if relation not in labels and not reverse:
@@ -32,20 +37,8 @@ def related(
     if n < 1:
         raise ParadigmError(f"n must be at least 1, not {n}.")
     batch = classifier.batch([Pair(word, word, pos=pos)])
-    entry, _, word_class = batch.entries[0]
-    name, pack = batch.names[0, 0], classifier.pack
-    number = CLASSES.index(word_class) if word_class else None
-    found = pack.vectors.nearest(batch.vectors[0, 0], number, max(NEAREST, 3 * n))
-    found += _corpus_neighbours(classifier.index, entry, number)
-    near, concepts = neighbourhoods(pack.lexicon, [name])
-    reach = near.get(f"{relation}s", near["word"])
-    if relation == "antonym":
-        reach = reach.plus(near["antonyms of synonyms"])
-    elif relation == "hypernym":
-        reach = reach.plus(pack.lexicon.step(concepts["grandparents"], "members"))
-    listed = pack.lexicon.words.tolist(reach.strongest(max(FROM_LEXICON, n)).node)
-    found += _of_usual_senses(pack.vectors, batch.vectors[0, 0], listed, number)
-    candidates = {other.lower(): _as_written(other, pack.words, number) for other in found}
+    (entry, _, word_class), name = batch.entries[0], batch.names[0, 0]
+    candidates = {other.lower(): other for other in _candidates(batch, relation, n)}
     decided = classifier.corrections.partners_of(word, entry.lemma, word_class)
     # A partner may be of another word class than the word's usual one.
     pairs = [Pair(word, other, pos=pos) for other in decided]
@@ -61,15 +54,54 @@ def related(
     return best[:n]
 
 
-def _of_usual_senses(
-    vectors: Vectors, vector: Array, words: list[str], word_class: int | None
-) -> list[str]:
-    """A lexicon also lists what goes with rare senses, such as travel for the verb to dog."""
-    cosines = vectors.lookup(words) @ vector
+def _candidates(batch: Batch, relation: str, n: int) -> list[str]:
+    (entry, _, pos), pack, term = batch.entries[0], batch.pack, batch.terms[0, 0]
+    word_class = TERM_CLASSES.index(pos) if pos else None
+    in_vectors = None if word_class == OTHER else word_class
+    words = pack.vectors.nearest(batch.vectors[0, 0], in_vectors, max(NEAREST, 3 * n))
+    words += _from_lexicon(batch, relation, in_vectors, max(FROM_LEXICON, n))
+    found = [_as_written(word, pack.words, word_class) for word in words]
+    if "lexicon" not in pack.own:
+        stated = Counter(t for t, label in pack.glossary.neighbours(term, pos) if label == relation)
+        found += [other for other, _ in stated.most_common(max(FROM_LEXICON, n))]
+    found += heads_of(term, pack) if relation == "hypernym" else []
+    written = nearby_terms(batch.index, pack, entry, word_class, max(FROM_CORPUS, n))
+    cited = resolve(batch.index, pack, [(text, text, pos) for text in written])
+    return [pair.x.lemma for pair in cited] + found
+
+
+def _from_lexicon(batch: Batch, relation: str, word_class: int | None, n: int) -> list[str]:
+    """A lexicon also lists what goes with rare senses, such as "go after" for the verb to dog."""
+    lexicon, vectors = batch.pack.lexicon, batch.pack.vectors
+    senses = lexicon.step(lexicon.start([name := batch.names[0, 0]]), "concepts")
+    if word_class is not None:
+        # The lexicon has no word classes, but all words of one sense must share one.
+        members = lexicon.step(senses._replace(start=np.arange(len(senses.node))), "members")
+        fits = _may_be(lexicon.words.tolist(members.node), word_class, batch.pack)
+        kept = ~np.isin(np.arange(len(senses.node)), members.start[~fits])
+        senses = Reach(*(column[kept] for column in senses))
+    near, concepts = neighbourhoods(lexicon, [name], senses)
+    reach = near.get(f"{relation}s", near["word"])
+    if relation == "antonym":
+        reach = reach.plus(near["antonyms of synonyms"])
+    elif relation == "hypernym":
+        reach = reach.plus(lexicon.step(concepts["grandparents"], "members"))
+    reach = reach.strongest(n)
+    words = lexicon.words.tolist(reach.node)
     rows = np.array([vectors.row(word) for word in words], np.int64)
-    classes = np.append(vectors.state["classes"], np.uint8(0))[rows]
-    fits = (classes == 0) | (True if word_class is None else classes >> word_class & 1 > 0)
-    return list(compress(words, fits & ((cosines >= MIN_COSINE) | (cosines == 0))))
+    cosines = vectors.lookup(words) @ batch.vectors[0, 0]
+    # Without a vector of its own, only the rank of its senses speaks for a word.
+    usual = np.where(rows >= 0, cosines >= MIN_COSINE, reach.weight >= MIN_SENSE_WEIGHT)
+    usual |= ~batch.has_vectors[0]
+    return list(compress(words, usual))
+
+
+def _may_be(terms: list[str], word_class: int, pack: Pack) -> Array:
+    rows = np.array([pack.vectors.row(term) for term in terms], np.int64)
+    listed = np.append(pack.vectors.state["classes"], np.uint8(0))[rows]
+    read = resolve(Index(pack.lang), pack, [(term, term, None) for term in terms])
+    guessed = [" " not in p.x.text or p.pos in (None, TERM_CLASSES[word_class]) for p in read]
+    return np.where(listed > 0, listed >> word_class & 1 > 0, np.array(guessed, bool))
 
 
 def _as_written(word: str, table: WordTable | None, word_class: int | None) -> str:
@@ -80,22 +112,3 @@ def _as_written(word: str, table: WordTable | None, word_class: int | None) -> s
         if frequency and found == word_class and lemma.lower() == word.lower()
     ]
     return max(spellings)[1] if spellings else word
-
-
-def _corpus_neighbours(index: Index, entry: Entry, word_class: int | None) -> list[str]:
-    """Words of the same class that stand a few tokens away unusually often."""
-    keys = [np.zeros(0, np.uint64)]
-    for segment in index.segments:
-        found = addresses(segment, [entry])[0][:: entry.frequency // SAMPLES + 1]
-        places = segment.positions(found)[:, None] + WINDOW + (entry.size - 1) * (WINDOW > 0)
-        sentence = (found >> OFFSET_BITS)[:, None]
-        inside = (places >= segment.sentences[sentence]) & (
-            places < segment.sentences[sentence + 1]
-        )
-        keys.append(segment.types.entry_keys[segment.tokens[places[inside]] >> 1])
-    distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
-    classes = distinct & CLASS_BITS
-    wanted = classes != OTHER if word_class is None else classes == word_class
-    distinct, counts = distinct[wanted], counts[wanted]
-    strength = counts / np.sqrt(index.counts(distinct) + 20)
-    return index.lemmas(distinct[np.argsort(-strength, kind="stable")[:FROM_CORPUS]])

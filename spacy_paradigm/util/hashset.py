@@ -9,7 +9,7 @@ SPREAD = 1024
 
 
 class HashSet:
-    """`gaps` are the differences between the sorted hashes, taken modulo SPREAD times their number."""
+    """`gaps` lie between the sorted hashes, which are taken modulo SPREAD times their number."""
 
     def __init__(self, gaps: Array) -> None:
         self.gaps = gaps
