@@ -18,6 +18,7 @@ JOBS = {
     "fast": indexing.fast,
     "tagged": indexing.already_tagged,
     "evidence": queries.evidence,
+    "search": queries.searches,
     "models": queries.models,
     "annotation": queries.annotation,
     "scale": scale,

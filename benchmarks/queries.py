@@ -19,6 +19,10 @@ from . import peers
 from .measure import Corpus, command, latency, rate, seconds
 
 COMMONEST_VERBS = {"en": ("be", "have"), "de": ("sein", "werden")}
+SEARCHES = {
+    "en": ("neither X nor Y", "X and other Y", "X ,? such as Y", "X and Y"),
+    "de": ("weder X noch Y", "X und andere Y", "X ,? wie Y", "X und Y"),
+}
 
 
 @cache
@@ -54,6 +58,13 @@ def evidence(corpus: Corpus) -> None:
     corpus.row(
         "`evidence` of the two commonest verbs", f"{seconds(relations.evidence, *verbs):.2f} s"
     )
+
+
+def searches(corpus: Corpus) -> None:
+    relations = load_relations(None, corpus.lang, corpus.index)
+    for pattern in SEARCHES[corpus.lang]:
+        time = seconds(lambda typed: relations.search(typed)[:100], pattern)
+        corpus.row(f"`search`, the first 100 of `{pattern}`", f"{time:.2f} s")
 
 
 def models(corpus: Corpus) -> None:

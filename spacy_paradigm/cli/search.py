@@ -1,4 +1,5 @@
 import sys
+from itertools import islice
 from typing import Annotated
 
 import typer
@@ -15,10 +16,18 @@ def main(
     pattern: Annotated[str, typer.Argument(help=HELP)],
     index: Corpus,
     n: Annotated[int | None, typer.Option("--n", "-n", help="How many at most", min=1)] = None,
+    terms: Annotated[
+        bool | None,
+        typer.Option(
+            "--terms/--words",
+            help='What X and Y are [default: terms, unless the pattern is as common as "X and Y"]',
+            show_default=False,
+        ),
+    ] = None,
 ) -> None:
     """List the pairs that fill a pattern as TSV, the commonest first, each with a sentence."""
     from ..pairs.files import write_table
 
-    found = open_corpus(index).search(pattern)[:n]
-    rows = ([match.x, match.y, match.count, match.sentence] for match in found)
+    found = open_corpus(index).search(pattern, terms=terms)
+    rows = ([match.x, match.y, match.count, match.sentence] for match in islice(found, n))
     write_table(sys.stdout, ["x", "y", "count", "sentence"], rows)

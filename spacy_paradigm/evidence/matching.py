@@ -14,6 +14,10 @@ from .query import Word
 LEFT, RIGHT = -1, 1
 
 
+def sentence_limits(segment: Segment, sentences: Array, direction: int) -> Array:
+    return segment.sentences[sentences + (direction == RIGHT)]
+
+
 def next_types(
     segment: Segment, edges: Array, limits: Array, direction: int
 ) -> tuple[Array, Array]:

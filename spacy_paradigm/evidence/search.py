@@ -1,106 +1,88 @@
 """The pairs that fill a pattern, the commonest first."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
-from typing import NamedTuple, overload
+from itertools import accumulate, groupby
 
 import numpy as np
 
 from ..corpus.index import Index
 from ..corpus.index.segment import Segment
+from ..errors import warn
 from ..lang.normalize import CLASS_BITS, OFFSET_BITS, word_keys
-from ..util.arrays import Array, join, mix
-from .fillers import WordFillers
-from .matching import LEFT, RIGHT, follow
-from .query import Part, Slot, Tokenizer, Word, read_pattern
-from .sentences import reading_cost, written
+from ..lang.pack import Pack
+from ..util.arrays import Array, join
+from .fillers import Beside, Terms, Words, phrases_beside
+from .matches import Matches, Table
+from .matching import LEFT, RIGHT, follow, sentence_limits
+from .query import SLOTS, Part, Slot, Tokenizer, Word, read_pattern
+from .sentences import reading_cost
 
 # Matches are grown from this many places at a time, and fewer if optional words multiply them.
-BLOCK_PLACES = 200_000
+BLOCK_PLACES = 400_000
 # Blocks are summed once they have this many rows, and more than the sum so far.
 MAX_WAITING = 2_000_000
-BLOCK_SENTENCES = 2000
-SHOWN = 10
+# Terms take ten times as long as words. By default they are left out for a pattern that may
+# fit at more than so many places, and at more than this share of all tokens, as "X and Y" does.
+MAX_TERM_PLACES, MAX_TERM_SHARE = 60_000, 1 / 800
+
+# What is known of some matches, a row for each: "sentence"; the edges reached, under LEFT and
+# RIGHT; and for each slot its key under its name, and its edges under (name, direction).
+Growing = dict[object, Array]
+Step = tuple[int, Slot | list[Word]]
 
 
-@dataclass(frozen=True)
-class Match:
-    """A pair that fills the pattern `count` times, with the most readable of those sentences."""
-
-    x: str
-    y: str
-    count: int
-    sentence: str
-
-
-class _Table(NamedTuple):
-    """Each: (rows,). A row is a pair with its count, and the place and cost of its best example."""
-
-    x_key: Array
-    y_key: Array
-    places: Array
-    cost: Array
-    segment: Array
-    sentence: Array
-
-    def take(self, rows: Array | slice) -> "_Table":
-        return _Table(*(column[rows] for column in self))
-
-
-class Matches(Sequence[Match]):
-    """A ranked list. A row's text is made when it is read, since there may be millions."""
-
-    def __init__(self, index: Index, table: _Table) -> None:
-        self._index, self._table = index, table
-
-    def __len__(self) -> int:
-        return len(self._table.places)
-
-    @overload
-    def __getitem__(self, at: int) -> Match: ...
-
-    @overload
-    def __getitem__(self, at: slice) -> "Matches": ...
-
-    def __getitem__(self, at: int | slice) -> "Match | Matches":
-        if isinstance(at, slice):
-            return Matches(self._index, self._table.take(at))
-        return next(self._read(self._table.take(np.array([at]))))
-
-    def __iter__(self) -> Iterator[Match]:
-        for start in range(0, len(self), BLOCK_SENTENCES):
-            yield from self._read(self._table.take(slice(start, start + BLOCK_SENTENCES)))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and len(self) == len(other) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        rest = [f"and {len(self) - SHOWN:,} more"] if len(self) > SHOWN else []
-        return "[" + ",\n ".join([*map(repr, self[:SHOWN]), *rest]) + "]"
-
-    def _read(self, table: _Table) -> Iterator[Match]:
-        texts = np.empty(len(table.places), object)
-        for number, segment in enumerate(self._index.segments):
-            sentences = table.sentence[table.segment == number]
-            cuts = [segment.sentences[at].astype(np.int64) for at in (sentences, sentences + 1)]
-            texts[table.segment == number] = written(segment, cuts)[0]
-        xs, ys = self._index.lemmas(table.x_key), self._index.lemmas(table.y_key)
-        return map(Match, xs, ys, table.places.tolist(), map(str.rstrip, texts))
+def search(
+    index: Index, pack: Pack, tokenizer: Tokenizer, pattern: str, terms: bool | None = None
+) -> Matches:
+    parts = read_pattern(pattern, tokenizer, index)
+    if terms is None and _is_very_common(index, parts):
+        terms = False
+        warn(
+            f"'{pattern}' is so common that X and Y are single words. For whole terms, which takes "
+            "longer, give --terms or terms=True."
+        )
+    fillers = Words() if terms is False else Terms(pack)
+    first, second = (part.name for part in parts if isinstance(part, Slot))
+    tables = [Table.empty()]
+    for number, found, steps in _seeds(index, parts, sifted=terms is not False):
+        segment = index.segments[number]
+        for step in steps:
+            found = _grown(segment, found, step, fillers.beside)
+        tables.append(_table(segment, number, _one_for_each_gap(found, first, second)))
+        if sum(len(table.places) for table in tables[1:]) > max(MAX_WAITING, len(tables[0].places)):
+            tables = [Table.summed(tables)]
+    return Matches(index, fillers, Table.summed(tables))
 
 
-def search(index: Index, tokenizer: Tokenizer, pattern: str) -> Matches:
-    parts, fillers = read_pattern(pattern, tokenizer, index), WordFillers()
-    tables = [_Table(*(np.zeros(0, dtype) for dtype in ("u8", "u8", "i8", "f4", "i4", "i4")))]
+def _is_very_common(index: Index, parts: Sequence[Part]) -> bool:
+    limit = max(MAX_TERM_PLACES, MAX_TERM_SHARE * index.n_tokens)
+    sizes = (len(found["sentence"]) for _, found, _ in _seeds(index, parts, sifted=True))
+    return any(places > limit for places in accumulate(sizes))
+
+
+def _seeds(
+    index: Index, parts: Sequence[Part], *, sifted: bool
+) -> Iterator[tuple[int, Growing, list[Step]]]:
+    """Blocks of places to grow matches from: (segment's number, places, steps to take).
+
+    If `sifted`, they are only those at which a guess at the terms gives a match.
+    """
     for number, segment in enumerate(index.segments):
         anchor, addresses = _anchor(segment, parts)
-        for block in _blocks(addresses, BLOCK_PLACES // _ways(parts)):
-            tables.append(_match(segment, number, parts, anchor, block, fillers))
-            if sum(len(t.places) for t in tables[1:]) > max(MAX_WAITING, len(tables[0].places)):
-                tables = [_summed(tables)]
-    table = _summed(tables)
-    # Of equally common pairs, the one with the more readable sentence comes first.
-    return Matches(index, table.take(np.lexsort((table.sentence, table.cost, -table.places))))
+        steps = _steps(parts, anchor)
+        for block in _blocks(addresses, max(1, BLOCK_PLACES // _ways(parts))):
+            edges, sentences = segment.positions(block), (block >> OFFSET_BITS).astype(np.int32)
+            found: Growing = {"sentence": sentences, LEFT: edges, RIGHT: edges}
+            if sifted:
+                guessed = found | {"seed": np.arange(len(edges))}
+                for step in steps:
+                    guessed = _grown(segment, guessed, step, phrases_beside)
+                found = _taken(found, np.flatnonzero(np.bincount(guessed["seed"])))
+            yield number, found, steps
+
+
+def _taken(found: Growing, rows: Array) -> Growing:
+    return {name: column[rows] for name, column in found.items()}
 
 
 def _anchor(segment: Segment, parts: Sequence[Part]) -> tuple[int, Array]:
@@ -131,7 +113,7 @@ def _ways(parts: Sequence[Part]) -> int:
     """At most so many matches grow from one place."""
     stretches = groupby(parts, lambda part: isinstance(part, Word))
     optional = [sum(w.most - w.least for w in s if isinstance(w, Word)) for _, s in stretches]
-    return min(BLOCK_PLACES, int(np.prod(np.array(optional) + 1)))
+    return int(np.prod(np.array(optional) + 1))
 
 
 def _blocks(addresses: Array, size: int) -> list[Array]:
@@ -140,44 +122,7 @@ def _blocks(addresses: Array, size: int) -> list[Array]:
     return np.split(addresses, addresses.searchsorted(sentence_starts))
 
 
-def _match(
-    segment: Segment,
-    number: int,
-    parts: Sequence[Part],
-    anchor: int,
-    addresses: Array,
-    fillers: WordFillers,
-) -> _Table:
-    """A row for each match that has the anchor at one of the addresses."""
-    edges, sentence = segment.positions(addresses), (addresses >> OFFSET_BITS).astype(np.int32)
-    # What is known of each match so far: its two edges, and each slot's key and edges.
-    found: dict[object, Array] = {"sentence": sentence, LEFT: edges, RIGHT: edges}
-    for direction, stretch in _steps(parts, anchor):
-        edges = found[direction]
-        limits = segment.sentences[found["sentence"] + (direction == RIGHT)]
-        if isinstance(stretch, Slot):
-            rows, reached, keys = fillers.beside(segment, stretch, edges, limits, direction)
-            name = stretch.name
-            new = {name: keys, (name, direction): reached, (name, -direction): edges[rows]}
-        else:
-            (rows, reached), new = follow(segment, stretch, edges, limits, direction), {}
-        found = {name: column[rows] for name, column in found.items()} | new | {direction: reached}
-    first, second = (part.name for part in parts if isinstance(part, Slot))
-    gap_start, gap_stop = found[first, RIGHT], found[second, LEFT]
-    rows = np.unique(gap_start << OFFSET_BITS | gap_stop - gap_start, return_index=True)[1]
-    sentence = found["sentence"][rows]
-    sizes = segment.sentences[sentence + 1].astype(np.int64) - segment.sentences[sentence]
-    return _Table(
-        found["X"][rows],
-        found["Y"][rows],
-        np.ones(len(rows), np.int64),
-        reading_cost((gap_stop - gap_start)[rows], sizes).astype(np.float32),
-        np.full(len(rows), number, np.int32),
-        sentence,
-    )
-
-
-def _steps(parts: Sequence[Part], anchor: int) -> list[tuple[int, Slot | list[Word]]]:
+def _steps(parts: Sequence[Part], anchor: int) -> list[Step]:
     """Each slot and each run of words, with its direction, from the anchor outwards."""
     steps: list[tuple[int, int, Slot | list[Word]]] = []
     for direction, side in (RIGHT, parts[anchor:]), (LEFT, parts[:anchor][::-1]):
@@ -193,13 +138,42 @@ def _steps(parts: Sequence[Part], anchor: int) -> list[tuple[int, Slot | list[Wo
     return [step[1:] for step in sorted(steps, key=lambda step: step[0]) if step[2]]
 
 
-def _summed(tables: Sequence[_Table]) -> _Table:
-    """One row for each pair, whatever its word classes, with the cheapest example."""
-    table = _Table(*map(np.concatenate, zip(*tables, strict=True)))
-    pairs = mix(table.x_key & ~CLASS_BITS, table.y_key & ~CLASS_BITS)
-    order = pairs.argsort()
-    firsts = np.flatnonzero(np.diff(pairs[order], prepend=~pairs[order[:1]]))
-    # The bits of positive floats sort as the floats do. The row below them breaks ties.
-    ranks = table.cost.view(np.uint32)[order].astype(np.int64) << 32 | order
-    best = np.minimum.reduceat(ranks, firsts) & 0xFFFFFFFF
-    return table.take(best)._replace(places=np.add.reduceat(table.places[order], firsts))
+def _grown(segment: Segment, found: Growing, step: Step, beside: Beside) -> Growing:
+    direction, stretch = step
+    edges, sentences = found[direction], found["sentence"]
+    if isinstance(stretch, Slot):
+        rows, reached, keys = beside(segment, stretch, edges, sentences, direction)
+        name = stretch.name
+        new: Growing = {name: keys, (name, direction): reached, (name, -direction): edges[rows]}
+    else:
+        limits = sentence_limits(segment, sentences, direction)
+        (rows, reached), new = follow(segment, stretch, edges, limits, direction), {}
+    return _taken(found, rows) | new | {direction: reached}
+
+
+def _one_for_each_gap(found: Growing, first: str, second: str) -> Growing:
+    """Of matches with one gap, keep the longest, but first those whose terms share a word class.
+
+    So "hot and cold water" gives hot and cold, and "tea and cold water" tea and cold water.
+    """
+    start, stop = found[first, RIGHT], found[second, LEFT]
+    gaps, size = start << OFFSET_BITS | stop - start, found[second, RIGHT] - found[first, LEFT]
+    unlike = (found[first] ^ found[second]) & CLASS_BITS > 0
+    rows = np.lexsort((-size, gaps << 1 | unlike))
+    return _taken(found, rows[np.diff(gaps[rows], prepend=-1) > 0])
+
+
+def _table(segment: Segment, number: int, found: Growing) -> Table:
+    sentences = found["sentence"]
+    starts, stops = ([found[name, side] for name in SLOTS] for side in (LEFT, RIGHT))
+    gaps = np.maximum(*starts) - np.minimum(*stops)
+    sizes = segment.sentences[sentences + 1].astype(np.int64) - segment.sentences[sentences]
+    return Table(
+        keys=np.column_stack([found[name] for name in SLOTS]),
+        places=np.ones(len(sentences), np.int64),
+        cost=reading_cost(gaps, sizes).astype(np.float32),
+        segment=np.full(len(sentences), number, np.int32),
+        sentence=sentences,
+        starts=np.column_stack(starts).astype(np.uint32),
+        stops=np.column_stack(stops).astype(np.uint32),
+    )

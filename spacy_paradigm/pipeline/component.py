@@ -21,8 +21,9 @@ from ..errors import ParadigmError, warn
 from ..evaluation.telling import MAX_P, MIN_PAIRS, Telling, telling_patterns
 from ..evidence.batch import Evidence
 from ..evidence.concordance import Line, concordance
+from ..evidence.matches import Matches
 from ..evidence.occurrences import Occurrence
-from ..evidence.search import Matches, search
+from ..evidence.search import search
 from ..lang.markers import Markers
 from ..lang.pack import installed_pack
 from ..models.base import Model
@@ -212,9 +213,14 @@ class ParadigmRelations(Pipe):
         batch = self.classifier.corpus_batch(_unlabelled([(x, y)], pos))
         return list(concordance(batch, self.nlp.make_doc, pattern, marker))
 
-    def search(self, pattern: str) -> Matches:
-        """The pairs that fill a pattern such as "neither X nor Y", the commonest first."""
-        return search(self.classifier.corpus(), self.nlp.make_doc, pattern)
+    def search(self, pattern: str, *, terms: bool | None = None) -> Matches:
+        """The pairs that fill a pattern such as "neither X nor Y", the commonest first.
+
+        X and Y are whole terms or single words. By default they are words only for a pattern as
+        common as "X and Y".
+        """
+        index, pack = self.classifier.corpus(), self.classifier.pack
+        return search(index, pack, self.nlp.make_doc, pattern, terms)
 
     def patterns(
         self,

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_paradigm.errors import ParadigmError
-from spacy_paradigm.evidence import search
+from spacy_paradigm.evidence import matches, search
+from spacy_paradigm.terms.mentions import segment_mentions
 from tests.helpers import blank_component, make_doc
 
 VOCAB = spacy.blank("en").vocab
@@ -65,10 +66,14 @@ def plain_search(corpus, query):
 def test_search_and_concordance_equal_a_plain_search(corpus, asked, calls, in_blocks):
     relations = collected(corpus, calls)
     with pytest.MonkeyPatch.context() as patch:
-        for limit in ("BLOCK_PLACES", "MAX_WAITING", "BLOCK_SENTENCES") * in_blocks:
+        patch.setattr(matches, "BLOCK_SENTENCES", 3)
+        for limit in ("BLOCK_PLACES", "MAX_WAITING") * in_blocks:
             patch.setattr(search, limit, 3)
         for query in asked:
-            expected, found = list(plain_search(corpus, query)), relations.search(typed(query))
+            expected, found = (
+                list(plain_search(corpus, query)),
+                relations.search(typed(query), terms=False),
+            )
             counts = Counter(row[:2] for row in expected)
             assert {(m.x, m.y): m.count for m in found} == counts
             assert [m.count for m in found] == sorted(counts.values(), reverse=True)
@@ -127,8 +132,79 @@ def test_a_pattern_is_read_as_people_type_it(lang, text, pattern, pair):
     ]
 
 
+@pytest.mark.parametrize(
+    ("lang", "text", "pattern", "found"),
+    [
+        (
+            "en",
+            "We take credit cards and other payment methods.",
+            "X and other Y",
+            "credit card/payment method",
+        ),
+        (
+            "en",
+            "He has neither a debit card nor a credit card.",
+            "neither a X nor a Y",
+            "debit card/credit card",
+        ),
+        ("en", "Take vitamin A or iron.", "X or Y", "vitamin A/iron"),
+        ("en", "It has hot and cold water.", "X and Y", "hot/cold"),
+        ("en", "We drank tea and cold water.", "X and Y", "tea/cold water"),
+        ("en", "We drank tea and cold water.", "X and Y:ADJ", "tea/cold"),
+        ("en", "The list is up-to-date or wrong.", "X or Y", "up-to-date/wrong"),
+        ("en", "He saw cities such as New York.", "X such as Y:PROPN", "city/New York"),
+        (
+            "de",
+            "Das gilt für Vereine und andere juristische Personen.",
+            "X und andere Y",
+            "Verein/juristische Person",
+        ),
+    ],
+)
+def test_x_and_y_are_whole_terms_in_their_citation_form(request, lang, text, pattern, found):
+    relations = request.getfixturevalue({"en": "english", "de": "german"}[lang])
+    relations.collect([text])
+    assert [f"{m.x}/{m.y}" for m in relations.search(pattern)] == [found]
+    assert [
+        line.sentence for line in relations.concordance(*found.split("/"), pattern=pattern)
+    ] == [text]
+
+
+PHRASE_TOKENS = ["tea/NOUN", "cup/NOUN", "red/ADJ", "Rome/PROPN", "go/VERB", "the/DET", "or/CCONJ"]
+
+
+@given(st.lists(st.lists(st.sampled_from(PHRASE_TOKENS), min_size=1, max_size=11), min_size=30))
+def test_terms_equal_those_of_whole_sentences(corpus):
+    relations = blank_component()
+    relations.collect([make_doc(VOCAB, *map(" ".join, corpus))])
+    words = [token.partition("/")[0] for sentence in corpus for token in sentence]
+    (segment,) = relations.index.segments
+    (found,) = segment_mentions(segment, relations.classifier.pack)
+    mentions = list(zip(found.start.tolist(), found.stop.tolist(), found.key % 4, strict=True))
+    opening = set(segment.sentences.tolist())
+    for pattern, before in ("X or Y", None), ("the X or Y", "the"):
+        expected = Counter()
+        for at in (n for n, word in enumerate(words) if word == "or" and not {n, n + 1} & opening):
+            xs = [m for m in mentions if m[1] == at]
+            xs = [m for m in xs if not before or words[m[0] - 1] == before and m[0] not in opening]
+            options = [(x, y) for x in xs for y in mentions if y[0] == at + 1]
+            if options:
+                best = max(options, key=lambda o: (o[0][2] == o[1][2], o[1][1] - o[0][0]))
+                expected[tuple(" ".join(words[start:stop]) for start, stop, _ in best)] += 1
+        assert {(m.x, m.y): m.count for m in relations.search(pattern)} == expected
+
+
+def test_a_very_common_pattern_has_single_words_and_says_so(monkeypatch):
+    monkeypatch.setattr(search, "MAX_TERM_PLACES", 2)
+    relations = blank_component()
+    relations.collect([make_doc(VOCAB, *["tea/NOUN or red/ADJ wine/NOUN"] * 3)])
+    with pytest.warns(UserWarning, match="single words"):
+        assert relations.search("X or Y")[0].y == "red"
+    assert relations.search("X or Y", terms=True)[0].y == "red wine"
+
+
 def test_matches_behave_as_a_list():
-    found = collected(["aob", "aob", "boc"]).search("X or Y")
+    found = collected(["aob", "aob", "boc"]).search("X or Y", terms=False)
     assert (len(found), found[0].count, found[-1].y, found[5:]) == (2, 2, "c", [])
     assert found[::-1] == [found[1], found[0]] and "x='a'" in repr(found)
     with pytest.raises(IndexError):
