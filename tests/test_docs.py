@@ -16,7 +16,7 @@ RECIPES = {
 EXPECTED = {
     "Search engineer": ["\nexpensive antonym", "sofa => sofa, couch"],
     "Terminologist": ["hot\tcold\tantonym", "[dog]", "skos:broader"],
-    "Linguist": ["combined", "'X or Y': 1"],
+    "Linguist": ["combined", "dog\tanimal\t1", "hypernym\tpattern\tX and other Y", "'X or Y': 1"],
     "Developer": ["hot\tcold\tantonym", "questions"],
 }
 

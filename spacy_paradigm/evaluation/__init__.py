@@ -1,1 +1,1 @@
-"""Splits, metrics, significance tests and the report."""
+"""Splits, metrics, runs, and the patterns that tell each label."""

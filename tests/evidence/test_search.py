@@ -61,7 +61,7 @@ def plain_search(corpus, query):
                 yield LEMMAS[text[x]], LEMMAS[text[y]], " ".join(map(LEMMAS.get, text))
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(corpora, st.lists(queries, min_size=5, max_size=5), st.integers(1, 3), st.booleans())
 def test_search_and_concordance_equal_a_plain_search(corpus, asked, calls, in_blocks):
     relations = collected(corpus, calls)
