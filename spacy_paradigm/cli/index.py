@@ -78,11 +78,11 @@ def build(text: list[Path], output: Path, **settings: Any) -> None:
             f"{summary.gone[0]}). To drop it, name all the text that is to stay, with --prune."
         )
     kinds = summary.skipped + Counter({"unreadable or in another language": len(summary.refused)})
-    skipped = [f"{kind}: {count:,}" for kind, count in kinds.most_common()]
+    skipped = [f"{count:,} ({kind})" for kind, count in kinds.most_common()]
     print(
         f"{output}: {index.n_tokens:,} tokens in {index.n_sentences:,} sentences. "
         f"Files indexed: {summary.indexed}; already there: {summary.unchanged}."
         + (f" Removed: {summary.removed}." if summary.removed else "")
-        + (f" Skipped {', '.join(skipped)}." if skipped else "")
+        + (f" Skipped: {', '.join(skipped)}." if skipped else "")
         + (f" Cut {summary.describe_cuts()}." if summary.cuts else "")
     )

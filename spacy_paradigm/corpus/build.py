@@ -4,7 +4,7 @@ import uuid
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
@@ -17,9 +17,9 @@ from ..util.installed import read_meta
 from ..util.scratch import Scratch
 from .index.manifest import versions_in
 from .index.scheme import Scheme, tagging_pack
-from .index.segment import Part
 from .index.writer import IndexWriter, merge_segments, writing
-from .mirror import Files, follow_index, is_gone, mirror
+from .mirror import Mirror
+from .moves import Files
 from .read.docs import read_docs
 from .read.formats import TAGGED_FORMATS, check_language
 from .read.inputs import open_inputs
@@ -86,12 +86,9 @@ def index_files(
         pack = tagging_pack(pack, versions_in(Path(output)))
         tagger, scheme = _choose_tagger(inputs.sources, pack, model, fast)
         with writing(Path(output), scheme) as writer:
-            earlier = follow_index(writer.manifest.files, writer.manifest.home, writer.folder)
-            sources = _under_known_digests(inputs.sources, earlier)
-            given = {source.name: source.digest for source in sources}
-            files = given if prune else mirror(earlier, given, inputs.folders)
-            digests, filed = set(files.values()), set(earlier.values())
-            present = _whole_sources(writer, given, files)
+            mirror = Mirror(writer, inputs.sources, inputs.folders, prune)
+            sources = mirror.sources
+            present = _whole_sources(writer, mirror.given, mirror.files)
             new = list({s.digest: s for s in sources if s.digest not in present}.values())
             summary = Summary(len(new), len(sources) - len(new), skipped=inputs.skipped)
             total = sum(source.path.stat().st_size for source in new if source.path)
@@ -105,21 +102,13 @@ def index_files(
                 if progress:
                     progress(done, total)
 
-            def keep_old(part: Part) -> bool:
-                collected = part.digest not in filed and part.source not in writer.manifest.files
-                return part.digest in digests or (collected and not prune)
-
-            def keep_new(part: Part) -> bool:
-                return part.digest in digests and part.digest not in present
-
             for attempt in range(1, ATTEMPTS + 1):
                 try:
                     with open_pool(workers, scheduler) as (executor, capacity):
                         tasks = _group(_missing_pieces(new, writer, report), size)
                         _run(tasks, tagger, writer, executor, capacity, summary, report)
                         _check_yield(sources, summary, writer)
-                        files = {n: d for n, d in files.items() if d not in summary.refused}
-                        writer.commit(executor, keep_old, keep_new, files)
+                        mirror.commit(executor, present, summary.refused)
                     break
                 except BrokenExecutor:
                     if attempt == ATTEMPTS:
@@ -129,8 +118,7 @@ def index_files(
                         ) from None
     summary.indexed -= len(summary.refused)
     summary.refused |= inputs.refused
-    summary.removed = sum(n not in files and d not in digests for n, d in earlier.items())
-    summary.gone = [name for name in files if name not in given and is_gone(name)]
+    summary.removed, summary.gone = mirror.removed(), list(mirror.gone())
     return summary
 
 
@@ -164,13 +152,6 @@ def _count_workers(workers: int | None) -> int:
     if not isinstance(workers, int) or workers < 1:
         raise ParadigmError(f"The number of workers must be at least 1, not {workers!r}.")
     return workers
-
-
-def _under_known_digests(sources: list[Source], files: Files) -> list[Source]:
-    """Format 1 knows a compressed file by the hash of its bytes on disk."""
-    known = set(files.values())
-    earlier = {s.digest: s.compressed_digest for s in sources if s.compressed_digest in known}
-    return [replace(s, digest=earlier.get(s.digest, s.digest)) for s in sources]
 
 
 def _choose_tagger(

@@ -1,107 +1,61 @@
-"""Work out which files an index holds after a run, whatever was renamed, moved or deleted."""
+"""Which files an index holds after a run."""
 
-import os
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection
+from concurrent.futures import Executor
+from dataclasses import replace
 from pathlib import Path
 
-from ..util.files import plain_name
-
-# A folder that is gone counts as moved if this share of its files, or of the new folder's, are in
-# both. One shared licence file is not enough.
-MOVED_SHARE = 1 / 3
-
-# The hash of each file's content, by the file's absolute path.
-Files = Mapping[str, str]
+from .index.overlap import later_versions
+from .index.segment import Part
+from .index.writer import IndexWriter
+from .moves import Files, follow_index, is_gone, updated
+from .read.sources import Source
 
 
-def follow_index(files: Files, old_home: str, home: Path) -> dict[str, str]:
-    """The files under their new paths, if they were moved or copied along with the index."""
-    if old_home in ("", str(home)):
-        return dict(files)
-    # Files move together with the topmost folder that does not also hold the index.
-    groups: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
-    for name in files:
-        if Path(name).anchor == Path(old_home).anchor:
-            way = Path(os.path.relpath(name, old_home))
-            top = Path(*way.parts[: way.parts.count("..") + 1])
-            tops = os.path.normpath(old_home / top), os.path.normpath(home / top)
-            groups[tops][name] = os.path.normpath(home / way)
-    moves: dict[str, str] = {}
-    for (old_top, new_top), group in groups.items():
-        was_moved = _exists(new_top) and not _exists(old_top)
-        if was_moved or any(map(_exists, group.values())):
-            moves |= group
-    return {moves.get(name, name): digest for name, digest in files.items()}
+class Mirror:
+    """`earlier`, `given` and `files` are the files before the run, named in it, and after it."""
 
+    def __init__(
+        self, writer: IndexWriter, sources: list[Source], folders: list[Path], prune: bool
+    ) -> None:
+        self.writer, self.folders, self.prune = writer, folders, prune
+        manifest = writer.manifest
+        self._filed = set(manifest.files.values())
+        # Format 1 knows a compressed file by the hash of its bytes on disk.
+        old = {s.digest: s.compressed_digest for s in sources if s.compressed_digest in self._filed}
+        self.sources = [replace(s, digest=old.get(s.digest, s.digest)) for s in sources]
+        self.given = {source.name: source.digest for source in self.sources}
+        self.earlier = follow_index(manifest.files, self.given, manifest.home, writer.folder)
+        self._update(self.earlier)
 
-def mirror(files: Files, given: Files, folders: list[Path]) -> dict[str, str]:
-    """`given`, and those of `files` that it does not replace. `folders` were read in full."""
-    digests, targets = set(given.values()), set(map(os.path.realpath, given))
-    plain_paths = set(map(_uncompressed, given))
-    others = {
-        name: digest
-        for name, digest in files.items()
-        if name not in given and not _within(name, folders)
-    }
-    gone = {name: digest for name, digest in others.items() if is_gone(name)}
-    moved = [old for folder in folders for old in _earlier_places(folder, given, others, gone)]
+    def _update(self, earlier: Files, refused: Collection[str] = ()) -> None:
+        files = self.given if self.prune else updated(earlier, self.given, self.folders)
+        self.files = {name: digest for name, digest in files.items() if digest not in refused}
+        self.digests = set(self.files.values())
 
-    def is_replaced(name: str) -> bool:
-        if name not in gone:
-            return os.path.realpath(name) in targets
-        return gone[name] in digests or _uncompressed(name) in plain_paths or _within(name, moved)
+    def commit(self, executor: Executor, present: set[str], refused: Collection[str]) -> None:
+        """Publish the new text. `present` and `refused` are the hashes that bring none."""
+        self._settle(refused)
+        added = self.digests - present
+        self.writer.commit(executor, self._keeps, lambda part: part.digest in added, self.files)
 
-    return {name: digest for name, digest in others.items() if not is_replaced(name)} | dict(given)
+    def _settle(self, refused: Collection[str]) -> None:
+        """Take in what only the new text tells: which files are edited ones, or are unreadable."""
+        writer, gone = self.writer, self.gone()
+        old = list(map(writer.segment, writer.published))
+        new = list(map(writer.segment, writer.manifest.pending))
+        later = later_versions(old, set(gone.values()), new)
+        edited = {name: later[digest] for name, digest in gone.items() if digest in later}
+        self._update(self.earlier | edited, refused)
 
+    def _keeps(self, part: Part) -> bool:
+        """Whether text that the index had stays in it."""
+        collected = part.digest not in self._filed and part.source not in self.writer.manifest.files
+        return part.digest in self.digests or (collected and not self.prune)
 
-def is_gone(name: str) -> bool:
-    # Standard input has a name that is no path.
-    return Path(name).is_absolute() and not _exists(name)
+    def gone(self) -> dict[str, str]:
+        """The files whose text stays, though they no longer exist."""
+        return {n: d for n, d in self.files.items() if n not in self.given and is_gone(n)}
 
-
-def _exists(name: str) -> bool:
-    return os.path.exists(name)  # noqa: PTH110 (Path.exists raises where access is denied)
-
-
-def _uncompressed(name: str | Path) -> Path:
-    return Path(name).parent / plain_name(Path(name))
-
-
-def _within(name: str, folders: Iterable[Path]) -> bool:
-    return any(map(Path(name).is_relative_to, folders))
-
-
-def _earlier_places(folder: Path, given: Files, others: Files, gone: Files) -> list[Path]:
-    """Where `folder` stood before it was moved or renamed."""
-    inside = {Path(n).relative_to(folder): d for n, d in given.items() if _within(n, [folder])}
-    paths_of = defaultdict(list)
-    for path, digest in inside.items():
-        paths_of[digest].append(path)
-    candidates = {
-        _strip_shared(Path(name).parent, path.parent)
-        for name, digest in gone.items()
-        for path in paths_of.get(digest, [])
-    }
-    held: dict[Path, list[str]] = defaultdict(list)
-    for name in others if candidates else []:
-        for place in candidates.intersection(Path(name).parents):
-            held[place].append(name)
-    plain_paths = set(map(_uncompressed, inside))
-
-    def was_moved(place: Path, names: list[str]) -> bool:
-        shared = sum(
-            others[name] in paths_of or _uncompressed(name).relative_to(place) in plain_paths
-            for name in names
-        )
-        enough = shared >= MOVED_SHARE * min(len(names), len(inside))
-        return enough and all(name in gone for name in names)
-
-    return [place for place, names in held.items() if was_moved(place, names)]
-
-
-def _strip_shared(old: Path, new: Path) -> Path:
-    """`old`, less the subfolders that it ends in just as `new` does."""
-    while new.name and old.name == new.name:
-        old, new = old.parent, new.parent
-    return old
+    def removed(self) -> int:
+        return sum(n not in self.files and d not in self.digests for n, d in self.earlier.items())

@@ -22,6 +22,7 @@ from ..lang.tokens import Paragraph, Tokens
 from .index.segment import Part, Text, write_segment
 from .read.docs import read_docbin
 from .read.documents import DOCUMENT_FORMATS, in_language, read_document
+from .read.documents.identifiers import tag_with_identifiers
 from .read.formats import check_language, paragraphs_of, split_paragraphs
 from .read.sources import Piece, Source
 from .read.tables import TABLE_FORMATS
@@ -137,7 +138,7 @@ def read_tokens(run: list[Piece], tagger: Tagger) -> Tokens:
 def _tag_document(data: bytes, source: Source, tagger: Tagger) -> Tokens:
     paragraphs = list(read_document(data, source.format, source.name, source.encoding))
     own = in_language(paragraphs, tagger.lang, source.name)
-    tokens = tagger(own)
+    tokens = tag_with_identifiers(own, tagger)
     tokens.cuts["paragraphs in another language"] += len(paragraphs) - len(own)
     return tokens
 

@@ -65,18 +65,18 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
             yield from _walk(path, seen)
 
 
-def _no_prose(file: Path, root: Path) -> str | None:
+def kind_without_prose(file: Path) -> str | None:
     """The kind of file that this is, if its name tells that it is not to be read."""
     name = plain_name(file).lower()
     if _BACKUP.fullmatch(name):
         return "backups"
-    if name in _SETTINGS:
-        return "code and settings"
+    return "code and settings" if name in _SETTINGS else _KIND_OF_SUFFIX.get(Path(name).suffix)
+
+
+def _no_prose(file: Path, root: Path) -> str | None:
     if is_side_table(file):
         return "side tables"
-    if _is_source_of_a_page(file, root):
-        return "sources of pages"
-    return _KIND_OF_SUFFIX.get(Path(name).suffix)
+    return "sources of pages" if _is_source_of_a_page(file, root) else kind_without_prose(file)
 
 
 def _is_source_of_a_page(file: Path, root: Path) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from ...errors import ForeignText, ParadigmError
 from ...util.files import plain_name
 from .documents import document_format
-from .folders import list_files
+from .folders import kind_without_prose, list_files
 from .formats import split_paragraphs
 from .sources import ReadOptions, Source, open_source, read_pieces
 
@@ -40,6 +40,10 @@ def open_inputs(
             _add_folder(inputs, path.resolve(), output, lang, options)
         else:
             (file,) = list_files([path], output)
+            if not options.format and (kind := kind_without_prose(file)):
+                raise ParadigmError(
+                    f"By its name, {file} is one of the {kind}. If it is text, give its --format."
+                )
             inputs.sources.append(open_source(file, str(file.resolve()), lang, options))
     if not inputs.sources:
         raise ParadigmError("Name at least one file or folder to index.")

@@ -66,9 +66,12 @@ def _find_delimiter(lines: list[str], field: str) -> tuple[str, int] | None:
 
 def _has_plain_quotes(lines: list[str], delimiter: str) -> bool:
     """Many programs write tabs without quoting, so that a cell may open with a quotation."""
-    cells = (cell for line in lines for cell in line.rstrip("\n").split(delimiter))
-    opened = (cell[1:].replace('""', "") for cell in cells if cell.startswith('"'))
-    return delimiter == "\t" and any('"' in cell[:-1] for cell in opened)
+    try:
+        list(csv.reader(lines, delimiter=delimiter, strict=True))
+    except csv.Error as error:
+        # The sample may end within a quoted cell.
+        return delimiter == "\t" and "end of data" not in str(error)
+    return False
 
 
 def _csv_cells(file: IO[str], name: str, field: str) -> Iterator[Paragraph]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from lxml import etree
 
@@ -27,11 +28,14 @@ _ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "d
 # Classes and ids that site generators give to the frame of a page, and to signatures and listings.
 _FRAME = re.compile(
     r"(\w*[-_]|doc|top|side|main)?(nav|navbar|navigation|menu|breadcrumbs?|footer|banner|toc)"
-    r"|nav(header|footer)|(nav|cookie)[-_].*|sphinxsidebar|"
+    r"|nav(header|footer)|(nav|cookie)[-_].*|sphinxsidebar|(site-)?header|masthead|"
     r"toctree-wrapper|pagination|indextable|sig|programlisting",
     re.IGNORECASE,
 )
-_MARKS = {"headerlink", "footnote-reference", "mw-editsection", "sr-only", "viewcode-link", "math"}
+_MARKS = {
+    *("headerlink", "viewcode-link", "mw-editsection", "sr-only", "math"),
+    *("footnote-reference", "footnote-backref", "footnote-back"),
+}
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
 _LETTER = re.compile(r"[^\W\d_]")
@@ -39,15 +43,14 @@ _SPACE = re.compile(r"\s+")
 
 
 def decode_html(data: bytes, name: str, encoding: str) -> str:
-    """A page that declares a legacy encoding is read in it, unless the user names another."""
-    declared = _CHARSET.search(data[:4096])
-    if declared and encoding == "utf-8":
-        try:
-            return decode(data, name, encoding)
-        except ParadigmError:
-            encoding = declared[1].decode().lower()
-            # As the HTML standard has it.
-            encoding = "cp1252" if encoding in ("iso-8859-1", "latin1", "us-ascii") else encoding
+    """A page that declares its encoding is read in that, or as UTF-8 if it was saved so since."""
+    if declared := _CHARSET.search(data[:4096]):
+        label = declared[1].decode().lower()
+        # As the HTML standard has it.
+        label = "cp1252" if label in ("iso-8859-1", "latin1", "us-ascii") else label
+        for own in "utf-8", label:
+            with suppress(ParadigmError):
+                return decode(data, name, own)
     return decode(data, name, encoding)
 
 
@@ -140,8 +143,10 @@ def _is_no_prose(element: etree._Element, page_size: int) -> bool:
         return False
     # A section's id is made from its title, which may well be "Navigation".
     names = classes if "section" in classes else [*classes, attributes.get("id", "")]
-    # What holds most of the text is a wrapper, such as <div class="with-nav">.
-    return any(map(_FRAME.fullmatch, names)) and _text_size(element) < page_size / 2
+    if not any(map(_FRAME.fullmatch, names)):
+        return False
+    # A wrapper such as <div class="with-nav"> holds the text itself.
+    return _text_size(element) < page_size / 2 or element.xpath("count(.//p|.//h1|.//h2) < 2")
 
 
 def _is_note_mark(sup: etree._Element) -> bool:

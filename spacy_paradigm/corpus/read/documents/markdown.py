@@ -14,6 +14,7 @@ from mdit_py_plugins.tasklists import tasklists_plugin
 
 from ....lang.tokens import Paragraph
 from .html import LINE, read_html
+from .sphinx import role_text
 
 _PARSER = (
     MarkdownIt("commonmark", {"maxNesting": 100})
@@ -28,6 +29,9 @@ _PARSER = (
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w#\"\[]).*?\n(\1|\.\.\.) *$", re.S | re.M)
 # Whole lines: the fences of containers, MyST's labels, and MDX's imports.
 _DIRECTIVE_LINE = re.compile(r"^ *(:::.*|\([\w.-]+\)=|import .* from ['\"].*)$", re.MULTILINE)
+# MyST fences its notes like code.
+_NOTES = "note|tip|hint|warning|important|caution|seealso|admonition"
+_MYST_NOTE = re.compile(rf"^(```+)\{{(?:{_NOTES})\}}(.*\n(?:(?!\1).*\n){{,100}})\1$", re.MULTILINE)
 _TAB = re.compile(r'^( *)===(?= ")', re.MULTILINE)
 _LIQUID_CODE = re.compile(r"^ *\{[%{<]+ */?(end)?highlight\b.*\} *$", re.MULTILINE)
 # Template tags, attribute lists and GitHub's alerts.
@@ -37,6 +41,7 @@ _INLINE_MARKUP = re.compile(r"\{\{[^{}]*\}\}|\{[%#:.][^{}]*\}|\[![A-Z]+\]|\[TOC\
 def read_markdown(text: str, name: str) -> Iterator[Paragraph]:
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
     text = _LIQUID_CODE.sub("```", _TAB.sub(r"\1!!! tab", _DIRECTIVE_LINE.sub("", text)))
+    text = _MYST_NOTE.sub(r"\2", text)
     env: dict = {}
     tokens = _PARSER.parse(text, env)
     for token in tokens:
@@ -45,6 +50,7 @@ def read_markdown(text: str, name: str) -> Iterator[Paragraph]:
 
 
 def _prepare(token: Token) -> None:
+    """Record the token's line, and take out the markup that the parser does not know."""
     if token.type == "html_block" and token.map:
         token.content = f'<hr {LINE}="{token.map[0] + 1}">{token.content}'
     elif token.nesting == 1 and token.map:
@@ -52,3 +58,5 @@ def _prepare(token: Token) -> None:
     for child in token.children or []:
         if child.type == "text":
             child.content = _INLINE_MARKUP.sub("", child.content)
+        elif child.type == "myst_role":
+            child.type, child.content = "text", role_text(child.content)

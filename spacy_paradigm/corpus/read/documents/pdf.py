@@ -54,7 +54,8 @@ def read_pdf(data: bytes, name: str) -> Iterator[Paragraph]:
     written = set(re.findall(r"\w+(?:-\w+)?", " ".join(line.text for line in lines).lower()))
     for page, text in _join(_prose(lines)):
         text = _BROKEN_WORD.sub(lambda word: _mend(word[1], word[2], written), text)
-        yield Paragraph(page, clean(text.replace("\xad\n", "")).replace("\n", " "))
+        if any(map(str.isalpha, text)):
+            yield Paragraph(page, clean(text.replace("\xad\n", "")).replace("\n", " "))
 
 
 def _boxes(container: LTLayoutContainer) -> Iterator[LTTextBox]:

@@ -14,6 +14,7 @@ from docutils.parsers.rst import Parser
 from ....errors import ParadigmError
 from ....lang.normalize import clean
 from ....lang.tokens import Paragraph
+from .sphinx import role_text
 
 _SETTINGS = frontend.get_default_settings(Parser)
 _SETTINGS.report_level = _SETTINGS.halt_level = utils.Reporter.SEVERE_LEVEL + 1
@@ -31,8 +32,7 @@ _CODE_DIRECTIVES = re.compile(
 # In these, prose may start on the directive's own line, or there after a version.
 _TEXT_DIRECTIVES = re.compile(r"seealso|todo|impl-detail|(version\w+|deprecated.*)")
 _VERSIONS = re.compile(r"^(\s+(\d\S*|next))+")
-_ROLE = re.compile(r":([\w:.+-]+):`(.*)`", re.DOTALL)
-_TITLED_LINK = re.compile(r"(.+?)\s*<[^<>]*>", re.DOTALL)
+_ROLE = re.compile(r":[\w:.+-]+:`(.*)`", re.DOTALL)
 
 
 def read_rst(text: str, name: str) -> Iterator[Paragraph]:
@@ -93,11 +93,5 @@ def _text(node: nodes.Node, substitutions: dict[str, str]) -> str:
 
 
 def _role_text(source: str) -> str:
-    """What Sphinx shows for a role such as :func:`~os.stat` or :ref:`a title <label>`."""
     role = _ROLE.fullmatch(source)
-    if not role:
-        return source.strip("`*|")
-    if titled := _TITLED_LINK.fullmatch(role[2]):
-        return titled[1]
-    target = re.sub(r"\\(.)", r"\1", role[2]).lstrip("!.")
-    return target[1:].rpartition(".")[2] if target.startswith("~") else target
+    return role_text(role[1]) if role else source.strip("`*|")
