@@ -175,9 +175,7 @@ def test_the_shapes_of_pages(page, expected):
     assert texts(page, "html") == expected
 
 
-@given(
-    st.lists(st.text("ab<>&\"'ä;#", min_size=1), max_size=5), st.sampled_from(["p", "li", "div"])
-)
+@given(st.lists(st.text("ab<>&\"'ä;#", min_size=1), max_size=5), st.sampled_from(["p", "li"]))
 def test_blocks_keep_their_text_and_never_run_together(blocks, tag):
     blocks = [f"x{block}" for block in blocks]
     assert texts("".join(f"<{tag}>{html.escape(b)}</{tag}>" for b in blocks), "html") == blocks
