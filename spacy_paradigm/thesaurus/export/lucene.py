@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
-from unicodedata import ucd_3_2_0
+from unicodedata import category, ucd_3_2_0
 
 ANALYZERS = ("standard", "english", "german")
 MAX_TOKEN_CHARS = 255
@@ -26,10 +26,16 @@ def listed_words(name: str) -> frozenset[str]:
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
+def _makes_a_token(character: str) -> bool:
+    """Analysers differ in their version of Unicode, so the oldest and the newest must agree."""
+    categories = {ucd_3_2_0.category(character), category(character)}
+    # The closing mark is a letter of no script.
+    return categories <= {"Lu", "Ll", "Lo", "Nd"} and character != "\N{IDEOGRAPHIC CLOSING MARK}"
+
+
 def obstacle(term: str, analyzers: Collection[str] = ANALYZERS) -> str | None:
     """What is wrong with a term, if anything."""
-    # Letters that are newer than an analyser are none to it.
-    letters = sum(ucd_3_2_0.category(c) in ("Lu", "Ll", "Lo", "Nd") for c in term)
+    letters = sum(map(_makes_a_token, term))
     if not letters or (letters == 1 and any(symbol in term for symbol in "+#*")):
         return "a symbol that Lucene drops"
     if max(map(len, term.split())) > MAX_TOKEN_CHARS:
