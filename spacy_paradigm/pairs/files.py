@@ -24,7 +24,7 @@ from .pair import (
     read_label,
     read_term,
 )
-from .review import is_checked, needs_marks
+from .review import column_name, is_checked, needs_marks
 from .rows import WORKBOOKS, read_rows
 
 PREDICTION_COLUMNS = ["x", "y", "label", "score", "pos", "x_lemma", "y_lemma", "count", "sources"]
@@ -124,7 +124,7 @@ def _record(where: str, cells: list[str], layout: Layout, origin: str = "") -> R
     if len(header) > 2 and any(map(is_label, cells[len(header) :])):
         raise ParadigmError(f"{where}: more cells than the header has.")
     named = {column: cells[at] for column, at in columns.items() if "".join(cells[at : at + 1])}
-    row = dict(zip_longest(map(str.lower, header), cells[: len(header)], fillvalue=""))
+    row = dict(zip_longest(map(column_name, header), cells[: len(header)], fillvalue=""))
     return Record(where, {"origin": origin} | named, row)
 
 

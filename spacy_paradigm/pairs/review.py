@@ -1,6 +1,8 @@
 """Tell the rows that a person has decided from a model's guesses."""
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ..errors import ParadigmError
 from .pair import read_label
@@ -10,6 +12,12 @@ DRAFT_COLUMNS = ["reason", "source", "sentence", "x_variants", "y_variants", "ch
 # What an empty tick box is saved as.
 _UNTICKED = ("", "false", "falsch", "0", "0.0", "☐", "[ ]")
 _DENIALS = ("no", "n", "nein", "wrong", "incorrect")
+
+
+@lru_cache
+def column_name(heading: str) -> str:
+    """Our name for a heading that was retyped, such as "X Variants" or "Checked?"."""
+    return "_".join(re.findall(r"\w+", heading.lower()))
 
 
 def needs_marks(row: Mapping[str, str]) -> bool:

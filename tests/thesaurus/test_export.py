@@ -51,7 +51,10 @@ def test_the_variants_of_a_term_that_was_typed_over_are_not_used(export):
 @pytest.mark.parametrize(
     ("term", "refusing"),
     [
-        *((term, "standard english german") for term in ("%", "_", "½", "፪", "〆", "C++", "x" * 300)),
+        *(
+            (term, "standard english german")
+            for term in ("%", "_", "½", "፪", "〆", "C++", "x" * 300)
+        ),
         *((term, "english") for term in ("point of view", "IT", "it's", "end-to-end", "type A")),
         *((term, "german") for term in ("Kauf auf Probe", "war", "Für-Wort")),
         *((term, "") for term in ("max_of", "U.S.A.", "driver's seat", "Straße", "日本", "3")),

@@ -39,11 +39,11 @@ def test_our_own_output_without_a_mark_is_refused(paradigm, workspace, draft, tm
 
 def test_only_marked_rows_are_read(tmp_path):
     marks = {"a": "x", "b": "", "c": "✓", "d": "FALSE", "e": " ", "f": "TRUE", "g": "0"}
-    rows = [{"x": x, "y": "z", "label": "synonym", "Checked": mark} for x, mark in marks.items()]
+    rows = [{"x": x, "y": "z", "label": "synonym", "Checked?": mark} for x, mark in marks.items()]
     rows[1]["label"] = ""
     with pytest.warns(ParadigmWarning, match="3 checked rows, of 7"):
         assert [pair.x for pair in read_pairs(save(tmp_path / "a.tsv", rows))] == ["a", "c", "f"]
-    rows[0]["Checked"] = "no"
+    rows[0]["Checked?"] = "no"
     with pytest.raises(ParadigmError, match="line 2.*label it 'unrelated'"):
         read_pairs(save(tmp_path / "a.tsv", rows))
 

@@ -6,7 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from ...errors import ParadigmError, require
-from .concepts import MAX_EXAMPLES, Concept, Thesaurus
+from .concepts import Concept, Thesaurus
+from .synonyms import MAX_EXAMPLES
 
 BASE = "urn:thesaurus:"
 

@@ -5,7 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ...errors import ParadigmError
 from ..draft import NOT_IN_XML
-from .concepts import Concept, Term, Thesaurus
+from .concepts import Concept, Thesaurus
+from .synonyms import Term
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _PARTS_OF_SPEECH = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
