@@ -92,6 +92,8 @@ def encoder_state(student: Checkpoint) -> dict[str, Any]:
     network, split = student.network, student.network.shape.alone_layers
     numbers, scales = quantise(network.pieces.weight, EMBEDDING_LEVELS)
 
+    positions = _array(network.positions.weight)
+
     def linear(layer: nn.Linear) -> list[Array]:
         return [_array(layer.weight).astype(np.float16), _array(layer.bias)]
 
@@ -100,7 +102,8 @@ def encoder_state(student: Checkpoint) -> dict[str, Any]:
         "tokenizer": np.frombuffer(student.tokenizer.to_str().encode(), np.uint8),
         "pieces": _array(numbers).astype(np.int8),
         "piece_scales": _array(scales),
-        "positions": _array(network.positions.weight)[1 : MAX_TERM_TOKENS + 1],
+        "positions": positions[:MAX_TERM_TOKENS + 2] if student.frame else positions[1 : MAX_TERM_TOKENS + 1],
+        "frame": student.frame,
         "norm": [_array(network.norm.weight), _array(network.norm.bias)],
         "alone": Graph(list(network.layers[:split])).serialise(),
         "sides": _array(network.sides),

@@ -90,7 +90,9 @@ class PairNetwork(nn.Module):
 
     def forward(self, packed: Packed) -> tuple[Tensor, Tensor]:
         """Logits (pairs, labels) from all layers, and from the two terms' own means alone."""
-        alone = self.read_alone(packed)
+        return self.read_pairs(self.read_alone(packed), packed)
+
+    def read_pairs(self, alone: Tensor, packed: Packed) -> tuple[Tensor, Tensor]:
         states = alone + torch.where(
             (packed.terms % 2 == 0)[..., None], self.sides[0], self.sides[1]
         )

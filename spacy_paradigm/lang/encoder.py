@@ -51,14 +51,14 @@ class TermEncoder:
         """(terms, width): unit vectors that are near for terms of like meaning."""
         vectors = np.zeros((len(terms), len(self._vector.layers[0][1])), np.float32)
         for start in range(0, len(terms), MAX_REMEMBERED // 10):
-            states = self._read_alone(terms[start : start + MAX_REMEMBERED // 10])
+            states = self.read_alone(terms[start : start + MAX_REMEMBERED // 10])
             means = np.array([term.mean(axis=0, dtype=np.float32) for term in states])
             vectors[start : start + len(means)] = unit(self._vector.logits(means))
         return vectors
 
     def read(self, pairs: Sequence[Sequence[str]]) -> Reading:
         """Exchanging a pair's terms gives nearly, but not exactly, the inverse labels."""
-        states = self._read_alone([term for pair in pairs for term in pair])
+        states = self.read_alone([term for pair in pairs for term in pair])
         firsts, seconds, sides = states[::2], states[1::2], self.state["sides"]
         splits = np.array([len(first) for first in firsts])
         means = np.zeros((2, len(pairs), sides.shape[1]), np.float32)
@@ -77,9 +77,9 @@ class TermEncoder:
         return Reading(softmax(self._head.output(hidden)), hidden)
 
     def count_pieces(self, terms: Sequence[str]) -> Array:
-        return np.array([len(states) for states in self._read_alone(terms)])
+        return np.array([len(states) for states in self.read_alone(terms)])
 
-    def _read_alone(self, terms: Sequence[str]) -> list[Array]:
+    def read_alone(self, terms: Sequence[str]) -> list[Array]:
         """Each term's states: (pieces, width)."""
         if len(self._states) > MAX_REMEMBERED:
             self._states = {}
@@ -87,7 +87,9 @@ class TermEncoder:
         new = [term for term in dict.fromkeys(terms) if term not in known]
         # One at a time, since a batch would start the tokenizer's own threads.
         encoded = (self._tokenizer.encode(term, add_special_tokens=False) for term in new)
-        pieces = [term.ids[: len(state["positions"])] or [0] for term in encoded]
+        opening, closing = state["frame"][:1], state["frame"][1:]
+        room = len(state["positions"]) - len(state["frame"])
+        pieces = [[*opening, *(term.ids[:room] or [0]), *closing] for term in encoded]
 
         def read_block(rows: list[int]) -> None:
             ids = np.array([pieces[row] for row in rows])
@@ -96,7 +98,7 @@ class TermEncoder:
             inputs -= inputs.mean(axis=-1, keepdims=True)
             inputs /= np.sqrt(inputs.var(axis=-1, keepdims=True) + _EPSILON)
             scale, shift = state["norm"]
-            found = _run(self._alone, inputs * scale + shift).astype(np.float16)
+            found = _run(self._alone, inputs * scale + shift)[:, len(opening) :].astype(np.float16)
             known.update(zip([new[row] for row in rows], found, strict=True))
 
         _in_blocks(read_block, map(len, pieces))
