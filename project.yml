@@ -16,6 +16,9 @@ vars:
   fast: false
   # For `papers`: a table of each word's number of senses and semantic class, in place of WordNet.
   senses: "default"
+  # For `resources`: a folder of further dictionaries, and the time to train each encoder.
+  dictionaries: "none"
+  encoder_minutes: 30
 
 directories: ["corpus", "training", "metrics", "packages"]
 
@@ -108,7 +111,7 @@ commands:
     outputs: ["packages"]
 
   - name: build-resources
-    help: "Rebuild the word tables, vectors, lexicons and starter models that ship in the wheel"
-    script: ["python -m scripts.resources"]
+    help: "Rebuild the language packs that ship in the wheel"
+    script: ['python -m scripts.resources "${vars.dictionaries}" ${vars.encoder_minutes}']
     deps: ["corpus/indexes.json", "assets/model_labelled"]
     outputs: ["spacy_paradigm/data"]

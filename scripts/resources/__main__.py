@@ -3,14 +3,21 @@
 import shutil
 from pathlib import Path
 
-from spacy_paradigm.lang.pack import DATA
-from spacy_paradigm.util.storage import replacing_folder
+from spacy_paradigm.corpus.index import Index
+from spacy_paradigm.lang.pack import DATA, Pack
+from spacy_paradigm.terms.extraction import general_frequencies
+from spacy_paradigm.util.storage import replacing_folder, write_state
 
-from ..inputs import read_inputs, run
-from . import lexicon, starter, vectors, weights, words
+from ..encoder import __main__ as encoder
+from ..inputs import CORPUS, read_inputs, run, unquoted
+from . import forms, lexicon, starter, vectors, weights, words
+
+# A term that general text has less often counts as absent from it.
+MIN_GENERAL_COUNT = 6
 
 
-def main() -> None:
+def main(dictionaries: str, encoder_minutes: float) -> None:
+    own = None if unquoted(dictionaries) == "none" else Path(unquoted(dictionaries))
     for inputs in read_inputs():
         lang, index = inputs.lang, Path(inputs.index)
         # The parts fit only each other, so they replace the old pack together or not at all.
@@ -19,9 +26,14 @@ def main() -> None:
                 shutil.copytree(DATA / lang, folder, dirs_exist_ok=True)
             lexicon.main(lang, folder=folder)
             words.main(lang, [Path(inputs.text)], folder=folder)
+            write_state(folder / "forms.bin", forms.build_forms(Pack.in_folder(lang, folder)))
+            pack = Pack.in_folder(lang, folder)
+            counts = general_frequencies(Index.open(index), pack, MIN_GENERAL_COUNT)
+            write_state(folder / "general.bin", counts)
             vectors.main(lang, index, folder=folder)
             weights.main(lang, index, folder=folder)
-            starter.main(lang, index, folder=folder)
+            encoder.main(lang, index, CORPUS / f"encoder-{lang}", encoder_minutes, own, folder)
+            starter.main(lang, [index], folder=folder)
 
 
 if __name__ == "__main__":
