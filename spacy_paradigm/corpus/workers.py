@@ -21,7 +21,7 @@ from ..lang.rules import finish
 from ..lang.tokens import Paragraph, Tokens
 from .index.segment import Part, Text, write_segment
 from .read.docs import read_docbin
-from .read.documents import DOCUMENT_FORMATS, in_language, read_document
+from .read.documents import DOCUMENT_FORMATS, in_language, read_cell, read_document
 from .read.documents.identifiers import tag_with_identifiers
 from .read.formats import check_language, paragraphs_of, split_paragraphs
 from .read.sources import Piece, Source
@@ -127,7 +127,7 @@ def read_tokens(run: list[Piece], tagger: Tagger) -> Tokens:
                 paragraphs += paragraphs_of(text, line)
         elif source.format in TABLE_FORMATS:
             for line, text in piece.content:
-                paragraphs += paragraphs_of(text, line)
+                paragraphs += read_cell(text, line, source.name)
         else:
             paragraphs += split_paragraphs(
                 piece.content, source.format, piece.first_line, source.name, source.text_field

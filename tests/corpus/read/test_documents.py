@@ -151,6 +151,7 @@ def test_only_the_prose_is_read(content, format, line, tmp_path, monkeypatch):
     assert read(content, format)[1][0] == line
     if isinstance(content, str):
         assert read("\ufeff" + content.replace("\n", "\r\n"), format) == read(content, format)
+        assert texts(content.replace("other ", "\x1b[32mot\xadher\0 "), format) == PROSE
         assert read(content.encode("utf-16"), format, "utf-16") == read(content, format)
 
 
@@ -168,11 +169,17 @@ def test_only_the_prose_is_read(content, format, line, tmp_path, monkeypatch):
         ("<p>Apples<br>Pears<br>Plums</p>", ["Apples", "Pears", "Plums"]),
         ("<p>We saw dogs and<br>cats here.</p>", ["We saw dogs and cats here."]),
         ("<p>(1) <sup>1</sup>Der Hund. <sup>2</sup>Die Katze.", ["(1) Der Hund. Die Katze."]),
+        ("<a href='a'><div>So this link is not closed.", ["So this link is not closed."]),
         ("<font>" * 300 + "Deep", ["Deep"]),
     ],
 )
 def test_the_shapes_of_pages(page, expected):
     assert texts(page, "html") == expected
+
+
+def test_markdown_that_only_looks_like_markup_loses_nothing():
+    assert texts("Use <title> here.\n\nMore.", "markdown") == ["Use here.", "More."]
+    assert texts("---\nA rule above.\n\n---\n\nMore.", "markdown") == ["A rule above.", "More."]
 
 
 @given(st.lists(st.text("ab<>&\"'ä;#", min_size=1), max_size=5), st.sampled_from(["p", "li"]))

@@ -23,6 +23,7 @@ TABLES = {
     "one-column.csv": f"text\n{QUOTED}\n{DOGS}\n",
     "two-lines.csv": f'text,id\n{QUOTED},1\n"{DOGS.replace("and ", "and" + chr(10))}",2\n',
     "unquoted.tsv": f"id\ttext\n1\t{HOT}\n2\t{DOGS}\n",
+    "markup.csv": f"id;text\n1;<p><b>{HOT}</b></p><p>{DOGS}</p>\n",
     "quoted.tsv": f"id\ttext\n1\t{QUOTED}\n2\t{DOGS}\n",
 }
 

@@ -39,6 +39,7 @@ _MARKS = {
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
 _LETTER = re.compile(r"[^\W\d_]")
+_SENTENCE_SPACES = 5
 _SPACE = re.compile(r"\s+")
 
 
@@ -82,9 +83,10 @@ class _Block:
             self.has_prose = self.has_prose or not linked and bool(_LETTER.search(text))
 
     def paragraphs(self) -> Iterator[Paragraph]:
-        # A block of nothing but links is a menu or a table of contents.
-        if self.has_prose:
-            yield from paragraphs_of("".join(self.parts).strip(), self.line)
+        text = "".join(self.parts).strip()
+        # A block of nothing but links is a menu or a table of contents, unless it is a sentence.
+        if self.has_prose or (text.endswith(".") and text.count(" ") >= _SENTENCE_SPACES):
+            yield from paragraphs_of(text, self.line)
 
 
 def _paragraphs(content: etree._Element, converted: bool) -> Iterator[Paragraph]:

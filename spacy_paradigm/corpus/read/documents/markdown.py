@@ -26,7 +26,9 @@ _PARSER = (
     .use(myst_role_plugin)
     .use(tasklists_plugin)
 )
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w#\"\[]).*?\n(\1|\.\.\.) *$", re.S | re.M)
+_FRONT_MATTER = re.compile(
+    r"\A(---|\+\+\+) *\n(?=\s*(#[^\n]*\n)*[\w\"-]+ ?[:=]).*?\n(\1|\.\.\.) *$", re.S | re.M
+)
 # Whole lines: the fences of containers, MyST's labels, and MDX's imports.
 _DIRECTIVE_LINE = re.compile(r"^ *(:::.*|\([\w.-]+\)=|import .* from ['\"].*)$", re.MULTILINE)
 # MyST fences its notes like code.
@@ -34,6 +36,7 @@ _NOTES = "note|tip|hint|warning|important|caution|seealso|admonition"
 _MYST_NOTE = re.compile(rf"^(```+)\{{(?:{_NOTES})\}}(.*\n(?:(?!\1).*\n){{,100}})\1$", re.MULTILINE)
 _TAB = re.compile(r'^( *)===(?= ")', re.MULTILINE)
 _LIQUID_CODE = re.compile(r"^ *\{[%{<]+ */?(end)?highlight\b.*\} *$", re.MULTILINE)
+_START_TAG, _END_TAG = re.compile(r"<(\w+)"), re.compile(r"</(\w+)")
 # Template tags, attribute lists and GitHub's alerts.
 _INLINE_MARKUP = re.compile(r"\{\{[^{}]*\}\}|\{[%#:.][^{}]*\}|\[![A-Z]+\]|\[TOC\]")
 
@@ -55,8 +58,13 @@ def _prepare(token: Token) -> None:
         token.content = f'<hr {LINE}="{token.map[0] + 1}">{token.content}'
     elif token.nesting == 1 and token.map:
         token.attrSet(LINE, token.map[0] + 1)
+    closed = set(_END_TAG.findall(token.content.lower()))
     for child in token.children or []:
         if child.type == "text":
             child.content = _INLINE_MARKUP.sub("", child.content)
+        elif child.type == "html_inline" and (tag := _START_TAG.match(child.content.lower())):
+            # A mention of <title> or <script> would swallow the rest of the file.
+            if tag[1] not in closed and tag[1] not in ("br", "p", "li"):
+                child.content = ""
         elif child.type == "myst_role":
             child.type, child.content = "text", role_text(child.content)

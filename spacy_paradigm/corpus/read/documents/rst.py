@@ -12,15 +12,15 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
 from ....errors import ParadigmError
-from ....lang.normalize import clean
 from ....lang.tokens import Paragraph
 from .sphinx import role_text
 
+MAX_LINE_CHARS = 1_000_000
 _SETTINGS = frontend.get_default_settings(Parser)
 _SETTINGS.report_level = _SETTINGS.halt_level = utils.Reporter.SEVERE_LEVEL + 1
 _SETTINGS.file_insertion_enabled = _SETTINGS.raw_enabled = False
 _SETTINGS.syntax_highlight = "none"
-_SETTINGS.line_length_limit = 1_000_000
+_SETTINGS.line_length_limit = MAX_LINE_CHARS
 
 _PROSE = (nodes.paragraph, nodes.title, nodes.term, nodes.caption, nodes.rubric, nodes.line)
 _NO_PROSE = (nodes.footnote_reference, nodes.citation_reference, nodes.math, nodes.image)
@@ -36,6 +36,8 @@ _ROLE = re.compile(r":[\w:.+-]+:`(.*)`", re.DOTALL)
 
 
 def read_rst(text: str, name: str) -> Iterator[Paragraph]:
+    if max(map(len, text.split("\n"))) > MAX_LINE_CHARS:
+        raise ParadigmError(f"{name} has a line of over {MAX_LINE_CHARS:,} characters.")
     try:
         yield from _read(text, 0, {})
     except RecursionError:
@@ -61,7 +63,7 @@ def _read(text: str, lines_before: int, substitutions: dict[str, str]) -> Iterat
         elif isinstance(node, _PROSE):
             # docutils gives a title the line of its underline.
             line = node.line - isinstance(node, nodes.title) if node.line else line
-            if words := clean(_text(node, substitutions)).split():
+            if words := _text(node, substitutions).split():
                 yield Paragraph(lines_before + max(line, 1), " ".join(words))
         elif isinstance(node, nodes.Element) and not isinstance(node, nodes.TextElement):
             waiting += reversed(node.children)
