@@ -45,7 +45,7 @@ assets:
     extra: true
 
 workflows:
-  all: [install, fetch, index, prepare, train, evaluate, show]
+  all: [install, fetch, index, prepare, train, evaluate, draft, show]
   papers: [install, fetch, fetch-wordnet, index, prepare, experiment]
   resources: [install, fetch, fetch-wordnet, fetch-vectors, index, build-resources]
 
@@ -93,6 +93,12 @@ commands:
     script: ["python -m scripts.evaluate"]
     deps: ["corpus/indexes.json", "corpus/pairs", "configs"]
     outputs: ["metrics/results.json", "metrics/results.txt", "metrics/report.html"]
+
+  - name: draft
+    help: "Draft a thesaurus of each corpus, as drafts/LANG.tsv and a page to browse"
+    script: ["python -m scripts.draft"]
+    deps: ["corpus/indexes.json"]
+    outputs: ["drafts"]
 
   - name: show
     help: "Print the results"

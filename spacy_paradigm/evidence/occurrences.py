@@ -38,6 +38,19 @@ class Occurrence:
     source: str
     line: int
 
+    @classmethod
+    def at(cls, segment: Segment, x: tuple[int, int], y: tuple[int, int]) -> "Occurrence":
+        """`x` and `y` are where two stretches of one sentence start and stop in the segment."""
+        sentence = int(segment.sentences.searchsorted(np.uint32(x[0]), "right")) - 1
+        start, stop = segment.sentences[sentence : sentence + 2].tolist()
+        packed = segment.tokens[start:stop]
+        types, rows = segment.types, packed >> 1
+        pos = [UPOS[code] for code in types.pos[rows]]
+        spaces = (packed & 1).astype(bool).tolist()
+        tokens = list(map(Token, types.forms.tolist(rows), types.lemmas.tolist(rows), pos, spaces))
+        x_tokens, y_tokens = (slice(first - start, last - start) for first, last in (x, y))
+        return cls(tokens, x_tokens, y_tokens, *segment.origin(sentence))
+
     @property
     def between(self) -> list[Token]:
         return self.tokens[min(self.x.stop, self.y.stop) : max(self.x.start, self.y.start)]
@@ -134,16 +147,10 @@ class Occurrences:
         return patterns
 
     def __getitem__(self, row: int) -> Occurrence:
-        segment, start = self.index.segments[self.segment[row]], int(self.sentence_start[row])
-        packed = segment.tokens[start : self.sentence_end[row]]
-        types, rows = segment.types, packed >> 1
-        pos = [UPOS[code] for code in types.pos[rows]]
-        spaces = (packed & 1).astype(bool).tolist()
-        tokens = list(map(Token, types.forms.tolist(rows), types.lemmas.tolist(rows), pos, spaces))
-        first = slice(int(self.first[row]) - start, int(self.gap[row]) - start)
-        second = slice(int(self.second[row]) - start, int(self.end[row]) - start)
+        first = int(self.first[row]), int(self.gap[row])
+        second = int(self.second[row]), int(self.end[row])
         x, y = (first, second) if self.forward[row] else (second, first)
-        return Occurrence(tokens, x, y, *segment.origin(int(self.sentence[row])))
+        return Occurrence.at(self.index.segments[self.segment[row]], x, y)
 
     def __iter__(self) -> Iterator[Occurrence]:
         return map(self.__getitem__, range(len(self)))

@@ -47,6 +47,8 @@ class Pack:
     cues = Part[State]("cues.json", dict, dict)
     # The wordings in which a sentence states a relation or defines an abbreviation.
     statements = Part[State]("statements.json", dict, dict)
+    # Turns the starter's scores into those of a draft's candidates.
+    calibration = Part[State]("calibration.json", dict, dict)
     affixes = Part[State]("affixes.json", dict, dict)
     # The vector network and the pattern weights that were trained on lexicon pairs.
     weights = Part[State]("weights.bin", dict, dict)

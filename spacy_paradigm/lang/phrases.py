@@ -15,6 +15,7 @@ class PhraseRules:
     links: words after which a phrase goes on behind its head: "loss of appetite".
     generic: adjectives that never make a term of a noun: "other", "following".
     empty: nouns that are no terms, as they only link others: "a kind of".
+    addressees: words that follow an imperative, where its capital makes it look like a noun.
     """
 
     noun_modifiers: bool = False
@@ -26,6 +27,7 @@ class PhraseRules:
     links: Collection[str] = ()
     generic: Collection[str] = ()
     empty: Collection[str] = ()
+    addressees: Collection[str] = ()
 
     @classmethod
     def of(cls, content: State) -> "PhraseRules":

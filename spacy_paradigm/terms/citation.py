@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..lang.forms import NOUN
+from ..lang.forms import NOUN, VERB
 from ..lang.pack import Pack
 
 # An irregular lemma is cited only if the text has it in this share of the places: data, not datum.
@@ -86,10 +86,19 @@ def _usual(spellings: Sequence[Spelling], pack: Pack) -> Spelling:
 
 def _cited_head(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack) -> str:
     if pos != "NOUN":
+        # A tagger invents the lemmas of words that it does not know: "outstretche".
+        is_known = pack.vectors.row(lemma) >= 0 or pack.forms.lemmas(lemma, VERB)
+        if not (is_known or forms[lemma.lower()] or pos == "ADJ" and pack.phrases.declined):
+            return forms.most_common(1)[0][0]
+        if not form[1:].islower():
+            return form if form.lower() == lemma.lower() else lemma
         return lemma if lemma != lemma.capitalize() or form.istitle() else lemma.lower()
     written = forms[lemma.lower()] / forms.total()
     if pack.phrases.declined:
-        is_sure = written > 0 or lemma in pack.forms.lemmas(form, NOUN)
+        # "Anpassen" is an infinitive, and no plural.
+        is_verb = form.lower() in pack.forms.lemmas(form.lower(), VERB)
+        is_listed = lemma in pack.forms.listed(form, NOUN)
+        is_sure = written > 0 or is_listed or lemma in pack.forms.lemmas(form, NOUN) and not is_verb
     else:
         known = written > 0 or pack.vectors.row(lemma) >= 0 or lemma.isupper()
         is_sure = written >= MIN_LEMMA_SHARE or is_regular_plural(form, lemma) and known

@@ -112,19 +112,31 @@ def find_terms(
     index: Index, pack: Pack, *, min_count: int | None = None, limit: int | None = None
 ) -> list[Term]:
     """The terms with the highest keyness, highest first."""
-    if not index.n_tokens:
-        return []
-    keys, total, whole, chance, rest = count_mentions(index, pack)
+    counts = count_mentions(index, pack)
+    rows = ranked_terms(index, pack, counts, min_count)[:limit]
+    return describe(index, pack, counts, counts.keys[rows])
+
+
+def ranked_terms(index: Index, pack: Pack, counts: Counts, min_count: int | None = None) -> Array:
+    """The rows of the counts that are terms, the highest keyness first."""
+    keys, total, whole, chance, rest = counts
     expected = chance / total * rest / total * index.n_tokens
     # In a short text every word is frequent, so chance says little.
     cohesive = total >= np.minimum(MIN_COHESION * expected, rest / total * index.n_tokens / 2)
     frequent = total >= (min_count or usual_min_count(index))
     rows = np.flatnonzero(frequent & cohesive & (whole >= MIN_WHOLE_SHARE * total))
-    scores = keyness(keys[rows], total[rows], index.n_tokens, pack)
-    best = np.argsort(-scores, kind="stable")[:limit]
-    keys, total = keys[rows[best]], total[rows[best]]
+    return rows[np.argsort(-keyness(keys[rows], total[rows], index.n_tokens, pack), kind="stable")]
+
+
+def describe(index: Index, pack: Pack, counts: Counts, keys: Array) -> list[Term]:
+    """The term of each key, which must be that of a mention in the corpus."""
+    if not len(keys):
+        return []
+    rows = find(counts.keys, keys)
+    totals = np.where(rows >= 0, counts.total[rows], 1)
+    scores = keyness(keys, totals, index.n_tokens, pack)
     spellings, terms = _spellings(index, pack, np.sort(keys)), []
-    for key, count, score in zip(keys.tolist(), total.tolist(), scores[best].tolist(), strict=True):
+    for key, count, score in zip(keys.tolist(), totals.tolist(), scores.tolist(), strict=True):
         pos = TERM_CLASSES[key & 3]
         text = cite(spellings[key], pos, pack)
         variants = _variants(spellings[key], text)
@@ -179,5 +191,6 @@ def _distinct_spellings(segment: Segment, found: Mentions) -> tuple[Array, ...]:
     )
     sums = np.diff(np.append(np.uint64(0), hashes.cumsum())[offsets_of(sizes)])
     opens = find(segment.sentences, found.start.astype(np.uint32)) >= 0
-    identities, first, counts = np.unique(mix(sums, opens), return_index=True, return_counts=True)
+    spelled = mix(mix(sums, opens), found.key)
+    identities, first, counts = np.unique(spelled, return_index=True, return_counts=True)
     return identities, found.key[first], found.start[first], found.stop[first], opens[first], counts

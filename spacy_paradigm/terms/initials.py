@@ -16,11 +16,13 @@ NEXT_LETTER, INNER_LETTER, STRAY_LETTER = 0.15, 0.4, 1.0
 SKIPPED_WORD, SKIPPED_SMALL_WORD, SKIPPED_PREFIX, SKIPPED_DIGIT = 0.8, 0.1, 0.35, 0.4
 # Few long forms begin with a word such as "and" or "der".
 SMALL_FIRST_WORD = 0.55
-COST_PER_LETTER = 0.5
+COST_PER_LETTER, COST_PER_DIGIT = 0.5, 0.15
 SMALL_WORD_CHARS = 3
 _PART = re.compile(r"\d+|[A-ZÄÖÜ]?[^\W\d_A-ZÄÖÜ]+|[A-ZÄÖÜ]+(?![a-zäöüß])")
 _PLURAL = re.compile(r"(?<=[A-Z\d])['’]?s$")
 _NAME = re.compile(r"[A-ZÄÖÜ][a-zäöüß.]{3,}")
+# A Greek letter may be spelled out on either side: Aβ, amyloid-beta.
+_GREEK = str.maketrans("αβγδεκλμστ", "abgdeklmst")
 _IMPOSSIBLE = float("inf")
 
 
@@ -62,21 +64,21 @@ def _starts(short: str, text: str) -> dict[int, float]:
     """The cost of each word of the text with which a long form that reaches its end can begin."""
     if not is_short_form(short):
         return {}
-    wanted = [c for c in _PLURAL.sub("", short).lower() if c.isalnum()]
-    rest = iter(text.lower())
+    wanted = [c for c in _PLURAL.sub("", short).lower().translate(_GREEK) if c.isalnum()]
+    rest = iter(text.lower().translate(_GREEK))
     if len(wanted) < 2 or not all(c in rest for c in wanted if c.isalpha()):
         return {}
     parts = list(_PART.finditer(text))
     letters = [
         _Letter(character.lower(), number, place == 0, text.rfind(" ", 0, part.start()) + 1)
         for number, part in enumerate(parts)
-        for place, character in enumerate(part[0])
+        for place, character in enumerate(part[0].translate(_GREEK))
     ]
     skipped = [0.0]
     for part in parts:
         is_small = len(part[0]) <= SMALL_WORD_CHARS
         skipped.append(skipped[-1] + (SKIPPED_SMALL_WORD if is_small else SKIPPED_WORD))
-    budget = COST_PER_LETTER * len(wanted)
+    budget = sum(COST_PER_DIGIT if c.isdigit() else COST_PER_LETTER for c in wanted)
     if short.islower():
         # Without capitals it may be any word, so it must be little else than initials.
         budget = INNER_LETTER

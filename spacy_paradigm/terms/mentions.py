@@ -9,7 +9,7 @@ import numpy as np
 from ..corpus.index.segment import Segment, Types
 from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
-from ..lang.tags import CODES
+from ..lang.tags import CODES, WORD_CLASS
 from ..util.arrays import Array
 from .keys import Hashed, term_keys
 
@@ -34,6 +34,9 @@ class Mentions(NamedTuple):
     def take(self, rows: Array) -> "Mentions":
         return Mentions(*(column[rows] for column in self))
 
+    def shifted(self, by: int) -> "Mentions":
+        return self._replace(start=self.start + by, stop=self.stop + by)
+
     def longest(self) -> "Mentions":
         """Those that no other of these contains, in the order of the text."""
         ordered = self.take(np.lexsort((-self.stop, self.start)))
@@ -55,6 +58,12 @@ class MentionFinder:
         self.hyphen, self.possessive = among(forms, "-"), among(forms, rules.possessives)
         silent = (self.hyphen | self.possessive).tolist()
         self.lemmas = Hashed.of("" if s else fold(w) for w, s in zip(lemmas, silent, strict=True))
+        # A heading capitalises any word, and taggers leave the plural of what looks like a name.
+        titled = np.flatnonzero((pos == CODES["PROPN"]) & rules.noun_modifiers)
+        in_headings = Hashed.of(fold(_singular(lemmas[row], pack)) for row in titled.tolist())
+        self.heading_lemmas = Hashed(*(column.copy() for column in self.lemmas))
+        for column, replaced in zip(self.heading_lemmas, in_headings, strict=True):
+            column[titled] = replaced
         # Where adjectives are not declined, a modifier is what is written: "operating system".
         self.modifiers = self.lemmas
         if not rules.declined:
@@ -78,6 +87,16 @@ class MentionFinder:
         self.participle &= (self.word_class == VERB) & ~generic
         self.opens_phrase = np.isin(pos, [CODES["DET"], CODES["ADJ"]])
         self.noun_modifiers = rules.noun_modifiers
+        self.generic = generic & (self.word_class != NOUN)
+        self.in_prose = (self.word_class != _NO_CLASS) & np.array(
+            [w.islower() for w in forms], bool
+        )
+        self.in_prose |= pos == CODES["AUX"]
+        self.object = np.isin(pos, [CODES["DET"], CODES["PRON"]])
+        self.addressee = np.array([form in rules.addressees for form in forms], bool)
+        self.verb_like = np.zeros(len(forms), bool)
+        nouns = np.flatnonzero(self.word_class == NOUN)
+        self.verb_like[nouns] = [_is_verb_form(forms[row], pack) for row in nouns.tolist()]
 
     def find(self, tokens: Array, sentence_starts: Array) -> Mentions:
         """`tokens` are packed as in a segment, and `sentence_starts` are positions among them."""
@@ -93,6 +112,10 @@ class MentionFinder:
         # "built-in" and "up-to-date" end in other words, but are adjectives.
         word_class[joined & (word_class != NOUN) & self.wordlike[rows[starts]]] = ADJ
         continues = ~opens[starts]
+        # A verb that opens a sentence has a capital, like a name: "Returns the", "Wählen Sie".
+        following = np.append(last[1:], last[-1:])
+        is_verb = self.addressee[following] | self.verb_like[last] & self.object[following]
+        word_class[~continues & np.append(continues[1:], False) & is_verb] = _NO_CLASS
         after_opener = np.append(False, self.opens_phrase[last[:-1]]) & continues
         modifier = self.modifier[last] | self.participle[last] & after_opener
         modifier |= joined & (word_class == ADJ) | owned & self.name[last]
@@ -107,10 +130,8 @@ class MentionFinder:
         binds = np.append(binds & (head | modifier | label)[1:], False)
         in_front = self._stands_before(binds, head)
         ends = np.flatnonzero(head & ~in_front)
-        firsts, lasts = (
-            [np.flatnonzero(word_class != _NO_CLASS)],
-            [np.flatnonzero(word_class != _NO_CLASS)],
-        )
+        alone = np.flatnonzero((word_class != _NO_CLASS) & (joined | ~self.generic[last]))
+        firsts, lasts = [alone], [alone]
         for length in range(1, MAX_TERM_WORDS):
             ends = ends[binds[ends - length] & (ends >= length)]
             lasts.append(ends[~label[ends - length]])
@@ -118,7 +139,10 @@ class MentionFinder:
         first, end = np.concatenate(firsts), np.concatenate(lasts)
         front = self.modifiers.take(rows).joined(starts[first], stops[end] - 1)
         classes = np.where(first == end, word_class[end], NOUN)
-        keys = term_keys(front.followed_by(self.lemmas.take(last[end])), classes)
+        sentence = (~continues).cumsum()
+        is_prose = np.bincount(sentence, self.in_prose[last])[sentence[end]] > 0
+        hashes = (front.followed_by(h.take(last[end])) for h in (self.lemmas, self.heading_lemmas))
+        keys = term_keys(np.where(is_prose, *hashes), classes)
         whole = ~in_front[end] & ~(binds[first - 1] & (classes == NOUN))
         return Mentions(starts[first], stops[end], keys, end - first + 1, whole)
 
@@ -141,6 +165,20 @@ class MentionFinder:
         return reaches
 
 
+def _singular(name: str, pack: Pack) -> str:
+    table, lower = pack.words, name.lower()
+    is_plural = table is not None and lower.endswith("s") and lower in table.rows
+    return (table and is_plural and table.noun_lemma(lower)) or name
+
+
+def _is_verb_form(form: str, pack: Pack) -> bool:
+    table, lower = pack.words, form.lower()
+    if not table or lower not in table.rows or not form.istitle():
+        return False
+    is_verb = WORD_CLASS[table.pos[table.rows[lower], 0]] == VERB
+    return is_verb and not pack.forms.listed(form, NOUN)
+
+
 def _is_wordlike(form: str) -> bool:
     if form.isalpha():
         return True
@@ -151,10 +189,15 @@ def _is_wordlike(form: str) -> bool:
 
 def segment_mentions(segment: Segment, pack: Pack) -> Iterator[Mentions]:
     """A segment's mentions, a block of sentences at a time."""
-    finder, sentences = MentionFinder(segment.types, pack), segment.sentences.astype(np.int64)
-    for first, last in pairwise(
-        [*range(0, len(sentences) - 1, BLOCK_SENTENCES), len(sentences) - 1]
-    ):
-        start, stop = sentences[first], sentences[last]
-        found = finder.find(segment.tokens[start:stop], sentences[first:last] - start)
-        yield found._replace(start=found.start + start, stop=found.stop + start)
+    finder = MentionFinder(segment.types, pack)
+    for start, tokens, sentence_starts in blocks_of(segment):
+        yield finder.find(tokens, sentence_starts).shifted(start)
+
+
+def blocks_of(segment: Segment) -> Iterator[tuple[int, Array, Array]]:
+    """Each block's position in the segment, its tokens, and where its sentences start in those."""
+    sentences = segment.sentences.astype(np.int64)
+    count = len(sentences) - 1
+    for first, last in pairwise([*range(0, count, BLOCK_SENTENCES), count]):
+        start, stop = sentences[[first, last]].tolist()
+        yield start, segment.tokens[start:stop], sentences[first:last] - start

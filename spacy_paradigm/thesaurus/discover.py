@@ -1,43 +1,98 @@
 """Draft a thesaurus of a corpus."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ..errors import ParadigmError
 from ..models.classifier import Classifier
-from ..pairs.pair import Pair, Prediction
-from .candidates import find_candidates
+from ..models.starter import AdaptedStarter
+from ..pairs.pair import GENERAL_FIRST, LABELS, Prediction
+from .calibration import calibrated
+from .candidates import DIRECTED, Candidate, find_candidates
 from .decisions import keep_decisions
 from .draft import DraftRow
-from .explain import best_sentences
+from .ranking import Judged, ranked
+from .vocabulary import Vocabulary, corpus_vocabulary, listed_vocabulary
 
-CANDIDATES = 60_000
 MIN_SCORE = 0.6
+# About the share of defined abbreviations and of respellings that are right.
+SETTLED_SCORE = 0.95
 
 
 def discover(
-    classifier: Classifier,
-    terms: Sequence[str] | None = None,
-    min_score: float = MIN_SCORE,
-    candidates: int = CANDIDATES,
+    classifier: Classifier, terms: Sequence[str] | None = None, min_score: float = MIN_SCORE
 ) -> list[DraftRow]:
-    """Related pairs, best first, each with a sentence. The more general word comes second."""
-    if not classifier.index.n_tokens:
-        raise ParadigmError("Discovery needs a corpus. Give an index, or collect some text.")
-    pairs = find_candidates(classifier.index, classifier.pack, terms, candidates)
-    predictions = classifier.classify(pairs)
-    if "hyponym" not in classifier.model.labels:
-        # Such a model finds a hypernym in one order only.
-        reverses = classifier.classify([pair.swapped() for pair in pairs])
-        predictions = [
-            max(both, key=_relatedness) for both in zip(predictions, reverses, strict=True)
-        ]
-    kept = [p.swapped() if p.label == "hyponym" else p for p in predictions]
-    kept = sorted((p for p in kept if _relatedness(p) >= min_score), key=lambda p: -p.score)
-    batches = classifier.batches([Pair(p.x, p.y, pos=p.pos) for p in kept])
-    sentences = [found for batch in batches for found in best_sentences(batch, 1)]
-    rows = [DraftRow(p, "pattern", s) for p, s in zip(kept, sentences, strict=True) if s]
-    return keep_decisions(classifier, rows)
+    """Related pairs, the most useful first, each with its sentences. The general term is y."""
+    vocabulary = vocabulary_of(classifier, terms)
+    candidates = find_candidates(classifier.index, vocabulary)
+    kept = [row for row in judge(classifier, candidates) if _relatedness(row[1]) >= min_score]
+    return keep_decisions(classifier, [_row(*row, vocabulary) for row in ranked(kept)])
+
+
+def vocabulary_of(classifier: Classifier, terms: Sequence[str] | None = None) -> Vocabulary:
+    index, pack = classifier.corpus(), classifier.pack
+    if terms is not None:
+        return listed_vocabulary(index, pack, terms)
+    # The wordings state only our own relations, and only in a language that has them.
+    has_own_labels = not set(classifier.model.labels) <= set(LABELS)
+    return corpus_vocabulary(index, pack, meetings=has_own_labels or not pack.statements)
+
+
+def judge(classifier: Classifier, candidates: Sequence[Candidate]) -> list[Judged]:
+    """The candidates of which something is known, with the general term or the whole second."""
+    rows = classified(classifier, candidates)
+    settled = [(candidate, _settled(p)) for candidate, p in rows if candidate.is_settled]
+    rows = [(candidate, p) for candidate, p in rows if p.label and not candidate.is_settled]
+    state = classifier.pack.calibration
+    is_starter = classifier.fitted is None or isinstance(classifier.fitted, AdaptedStarter)
+    if rows and state and is_starter and state["weights"].keys() <= set(classifier.model.labels):
+        candidates, predictions = zip(*rows, strict=True)
+        rows = list(zip(candidates, calibrated(state, candidates, predictions), strict=True))
+    return settled + [_swapped(row) if row[1].label in GENERAL_FIRST else row for row in rows]
+
+
+def classified(classifier: Classifier, candidates: Sequence[Candidate]) -> list[Judged]:
+    """The model's own answers. A pair that its reason gives no order gets the likelier one."""
+    pairs = [candidate.pair for candidate in candidates]
+    rows = list(zip(candidates, classifier.classify(pairs), strict=True))
+    labels = set(classifier.model.labels)
+    if "hyponym" in labels and labels <= set(LABELS):
+        return [_swapped(row) if _is_backwards(*row) else row for row in rows]
+    # Such a model finds a hypernym, or a relation of the user's own, in one order only.
+    turned = [candidate.swapped() for candidate in candidates]
+    reverses = zip(turned, classifier.classify([pair.swapped() for pair in pairs]), strict=True)
+    both = zip(rows, reverses, strict=True)
+    return [max(orders, key=lambda row: _relatedness(row[1])) for orders in both]
+
+
+def _is_backwards(candidate: Candidate, prediction: Prediction) -> bool:
+    if candidate.is_settled or not candidate.grounds.keys().isdisjoint(DIRECTED):
+        return False
+    backwards, forwards = (
+        sum(p.scores.get(label, 0) for label in GENERAL_FIRST)
+        for p in (prediction, prediction.swapped())
+    )
+    return backwards > forwards
+
+
+def _swapped(row: Judged) -> Judged:
+    return row[0].swapped(), row[1].swapped()
+
+
+def _settled(prediction: Prediction) -> Prediction:
+    scores = dict.fromkeys(prediction.scores, 0.0)
+    scores |= {"synonym": SETTLED_SCORE, "unrelated": 1 - SETTLED_SCORE}
+    return replace(
+        prediction, label="synonym", score=SETTLED_SCORE, scores=scores, sources=("form",)
+    )
 
 
 def _relatedness(prediction: Prediction) -> float:
     return -1 if prediction.label in (None, "unrelated") else prediction.score
+
+
+def _row(candidate: Candidate, prediction: Prediction, vocabulary: Vocabulary) -> DraftRow:
+    x, y, examples = candidate.x, candidate.y, vocabulary.found.examples
+    keys = dict.fromkeys([x.key, y.key])
+    places = [candidate.place] if candidate.place else [examples[key].place for key in keys]
+    sentences = [place.sentence() for place in places]
+    return DraftRow(prediction, candidate.reason, sentences, x.variants, y.variants)

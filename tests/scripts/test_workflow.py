@@ -37,11 +37,16 @@ def test_all_runs_on_a_users_files_and_then_skips(tmp_path, workspace):
         "true",
     ]
     first, second = (subprocess.check_output(command, text=True) for _ in range(2))
-    assert "Skipping" not in first and second.count("Skipping") == 4
+    assert "Skipping" not in first and second.count("Skipping") == 5
     assert "tagged by fast" in second and "no_lexicon" in second
     assert "pairs that meet" in second
     relations = spacy.load(tmp_path / "training" / "en").get_pipe("paradigm_relations")
     assert relations.classify("hot", "cold").label == "antonym"
+    draft, page = tmp_path / "drafts" / "en.tsv", tmp_path / "drafts" / "en.html"
+    assert "hot" in draft.read_text("utf-8") and "hot" in page.read_text("utf-8")
+    draft.write_text(reviewed := draft.read_text("utf-8").replace("hot", "scalding"), "utf-8")
+    subprocess.check_output([sys.executable, "-m", "scripts.draft"], cwd=tmp_path)
+    assert draft.read_text("utf-8") == reviewed and "scalding" in page.read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ def defined(text, lang):
         ("We use a time to live (TTL; see below).", "TTL", "time to live"),
         ("Two virtual machines (VMs) share it.", "VMs", "virtual machines"),
         ("It is a dead letter queue (or DLQ for short).", "DLQ", "dead letter queue"),
+        ("It is made of amyloid-beta (Aβ).", "Aβ", "amyloid-beta"),
         ("OID stands for object identifier, as usual.", "OID", "object identifier"),
         ("A message queue, abbreviated as MQ, waits.", "MQ", "message queue"),
         ("Das regelt das Strafgesetzbuch (StGB).", "StGB", "Strafgesetzbuch"),
@@ -42,6 +43,7 @@ def test_definitions(text, short, long):
         "The cells grew (Figure 3B) and the fibres shrank (Figure 3C).",
         "The result was significant (p < 0.05).",
         "It returns the name of the host (none) by default.",
+        "We bought the antibodies (A21340).",
         "She moved to the capital (USA).",
     ],
 )

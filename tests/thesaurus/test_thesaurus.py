@@ -26,21 +26,3 @@ def test_related_keeps_relations_apart_and_drops_copies():
     assert relations.related("xqzzy") == []
     with pytest.raises(ParadigmError, match="no label 'rhyme'"):
         relations.related("cheap", "rhyme")
-
-
-def test_discover_takes_the_longest_term(english):
-    english.collect(
-        [
-            "We sell dairy products such as ice cream.",
-            "They like ice cream and other dairy products.",
-        ]
-        * 3
-    )
-    for terms in None, ["cream", "ice cream", "dairy product", "product"]:
-        ((prediction, sentence),) = english.discover(terms, min_score=0.3)
-        assert (prediction.x, prediction.y, prediction.label) == (
-            "ice cream",
-            "dairy product",
-            "hypernym",
-        )
-        assert "ice cream" in sentence.text

@@ -1,0 +1,114 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from spacy_paradigm.pairs.pair import Prediction
+from spacy_paradigm.terms.extraction import Term
+from spacy_paradigm.thesaurus.calibration import calibrated
+from spacy_paradigm.thesaurus.candidates import Candidate, find_candidates
+from spacy_paradigm.thesaurus.discover import discover, vocabulary_of
+from spacy_paradigm.thesaurus.neighbours import nearest
+from spacy_paradigm.thesaurus.ranking import MIN_SIBLINGS, ranked
+
+DAIRY = [
+    "We sell dairy products such as ice cream.",
+    "They like ice cream and other dairy products.",
+]
+
+
+def reasons(relations, texts, terms=None):
+    relations.collect(texts)
+    vocabulary = vocabulary_of(relations.classifier, terms)
+    return {(c.x.text, c.y.text): c.reason for c in find_candidates(relations.index, vocabulary)}
+
+
+def judged(x, y, label="synonym", keyness=1.0, reason="neighbour"):
+    terms = (Term(text, "NOUN", 5, keyness, (), hash(text)) for text in (x, y))
+    scores = {label: 0.9, "unrelated": 0.1}
+    prediction = Prediction(x, y, label, 0.9, scores, ("form",), (x, y), "NOUN", 0)
+    return Candidate(*terms, None, {reason: 1}), prediction
+
+
+@pytest.mark.parametrize("terms", [None, ["cream", "ice cream", "dairy product", "product"]])
+def test_the_longest_term_is_taken(english, terms):
+    english.collect(DAIRY * 3)
+    found = {(p.x, p.y, p.label): s for p, s in english.discover(terms, min_score=0.3)}
+    sentence = found["ice cream", "dairy product", "hypernym"]
+    assert [text for text, marked in sentence.runs() if marked] in (
+        ["ice cream", "dairy products"],
+        ["dairy products", "ice cream"],
+    )
+    stated = {pair for pair, reason in reasons(english, [], terms).items() if reason == "example"}
+    assert stated == {("ice cream", "dairy product")}
+
+
+def test_each_kind_of_candidate_has_its_reason(english):
+    texts = [
+        "The write-ahead log (WAL) is on the file system.",
+        "A filesystem has a file system driver, and the file system is full.",
+        "The trachea, also called the windpipe, is long.",
+        "The tumour grew. A tumor was found. The driver failed.",
+        "We saw a physician. The doctor left.",
+    ]
+    found = reasons(english, texts)
+    assert found["WAL", "write-ahead log"] == "abbreviation"
+    assert found["trachea", "windpipe"] == "alias"
+    assert found["filesystem", "file system"] == found["tumour", "tumor"] == "variant"
+    assert found["file system driver", "driver"] == "head"
+    assert "neighbour" in (found.get(("doctor", "physician")), found.get(("physician", "doctor")))
+
+
+def test_german_long_forms_are_cited(german):
+    found = reasons(german, ["Das ist ein Beschluss der Europäischen Zentralbank (EZB)."])
+    assert found["EZB", "Europäische Zentralbank"] == "abbreviation"
+
+
+def test_a_list_allows_no_other_terms(english):
+    texts = ["We sell fruits such as apples and pears.", "A virtual machine (VM) runs."]
+    assert set(reasons(english, texts, ["apple", "fruit", "quince"])) == {("apple", "fruit")}
+    assert english.discover(["quince"]) == []
+
+
+def test_terms_that_never_meet_get_a_sentence_each(english):
+    english.collect(["We saw a physician today.", "The doctor left early."])
+    (row,) = (
+        r for r in discover(english.classifier) if "doctor" in (r.prediction.x, r.prediction.y)
+    )
+    assert row.prediction.label == "synonym"
+    marked = [sentence.tokens[sentence.x][0].text for sentence in row.sentences]
+    assert marked == [row.prediction.x, row.prediction.y]
+
+
+def test_the_domains_pairs_come_first_and_siblings_do_not_flood():
+    siblings = [judged(f"a{n}", f"b{n}", "cohyponym", keyness=0.5) for n in range(100)]
+    rows = ranked([judged("hour", "time"), *siblings, judged("tuple", "row", keyness=50)])
+    assert [prediction.x for _, prediction in rows[:2]] == ["tuple", "hour"]
+    assert len(rows) == 2 + MIN_SIBLINGS
+
+
+def test_calibration_weighs_the_reason():
+    state = {"trust": 1.0, "features": ["list"], "weights": {"unrelated": [np.log(81)]}}
+    candidates, predictions = zip(judged("a", "b"), judged("c", "d", reason="list"), strict=True)
+    kept, overruled = calibrated(state, candidates, predictions)
+    assert (kept.label, overruled.label) == ("synonym", "unrelated")
+    assert [kept.score, overruled.score] == pytest.approx([0.9, 0.9], abs=0.002)
+
+
+def test_nearest_agrees_with_sorting():
+    vectors = np.abs(np.random.default_rng(0).normal(size=(30, 4)))
+    rows, among = np.arange(30), np.arange(0, 30, 2)
+    found = {(row, other) for row, other, _ in nearest(vectors, rows, among, 3)}
+    by_cosine = [sorted(set(among) - {r}, key=lambda o: -vectors[r] @ vectors[o]) for r in rows]
+    assert found == {(row, other) for row in rows for other in by_cosine[row][:3]}
+
+
+def test_the_terms_command(paradigm, tmp_path):
+    text = "The ring buffers fill up. A ring buffer holds the day's changes.\n" * 3
+    (tmp_path / "a.txt").write_text(text)
+    paradigm("index", tmp_path / "a.txt", "--lang", "en", "--output", tmp_path / "index")
+    output = paradigm("terms", "--index", tmp_path / "index", "-n", 1).stdout
+    (row,) = csv.DictReader(io.StringIO(output), delimiter="\t")
+    assert float(row.pop("keyness")) > 1000
+    assert row == {"term": "ring buffer", "pos": "NOUN", "count": "6", "variants": "ring buffers"}
