@@ -4,18 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from operator import itemgetter
 
 import numpy as np
 
 from ..evidence.batch import Batch
+from ..lang.forms import ADJ, NOUN
 from ..lang.normalize import CLASSES, OTHER, word_keys
 from ..lang.pack import Pack
-from ..lang.wordtable import WordTable
 from ..pairs.pair import Pair
 from ..util.arrays import Array, mix
 
 # The source of a prediction that a person has decided.
 CORRECTION = "correction"
+CHANGE_WEIGHT = 2
 _JOINTS = re.compile(r"[\s_\-‐‑]+")
 
 
@@ -34,7 +36,7 @@ class Corrections:
 
     def key(self, term: str, pos: str | None) -> str:
         """The same for all spellings and inflections of a term."""
-        return self.pack.forms.fold(uninflected(term, pos, self.pack.words))
+        return self.pack.forms.fold(uninflected(term, pos, self.pack))
 
     def partners_of(self, word: str, lemma: str, pos: str | None) -> list[str]:
         """The terms with which a word, in any spelling, stands in a decided pair."""
@@ -43,21 +45,24 @@ class Corrections:
         return list(dict.fromkeys(other for term in terms for other in self.partners[term]))
 
 
-def uninflected(term: str, pos: str | None, table: WordTable | None) -> str:
+def uninflected(term: str, pos: str | None, pack: Pack) -> str:
     """Each word in its dictionary form, which needs no corpus."""
-    words = list(filter(None, _JOINTS.split(term)))
-    if not table or not words:
-        return term
-    return " ".join(_lemma(word, pos if len(words) == 1 else None, table) for word in words)
+    words = list(filter(None, _JOINTS.split(term))) or [term]
+    word_class = CLASSES.index(pos) if pos in CLASSES and len(words) == 1 else None
+    return " ".join(_lemma(word, word_class, pack) for word in words)
 
 
-def _lemma(word: str, pos: str | None, table: WordTable) -> str:
-    readings = table.readings(word)
-    of_class = [r for r in readings if pos in CLASSES and r[2] == CLASSES.index(pos)]
-    # The verb to found is a word of its own, though more often a form of find.
-    if not readings or any(lemma == form and known for form, lemma, _, known in of_class):
-        return word
-    return max(of_class or readings, key=lambda reading: reading[3])[1]
+def _lemma(word: str, word_class: int | None, pack: Pack) -> str:
+    likely = NOUN if word[0].isupper() else ADJ
+    if listed := pack.forms.lemmas(word, likely if word_class is None else word_class):
+        return listed[0]
+    readings = pack.words.readings(word) if pack.words else []
+    readings = [r for r in readings if r[2] == word_class] or readings
+    # Taggers often leave a form as it is, so a reading that changes it counts for more.
+    weighted = [
+        (n * (1 if lemma == form else CHANGE_WEIGHT), lemma) for form, lemma, _, n in readings
+    ]
+    return max(weighted, key=itemgetter(0), default=(0, word))[1]
 
 
 def pair_keys(batch: Batch) -> Array:
@@ -65,7 +70,7 @@ def pair_keys(batch: Batch) -> Array:
 
     @cache
     def spellings(text: str, name: str, lemma: str, pos: str | None) -> tuple[str, ...]:
-        plain = uninflected(text, pos, batch.pack.words)
+        plain = uninflected(text, pos, batch.pack)
         return text, name, plain, *map(batch.pack.forms.fold, (text, plain, lemma))
 
     x, y = (

@@ -98,6 +98,13 @@ def test_a_workbook_has_text_as_text_and_a_list_of_labels(paradigm, tmp_path):
             ("buffer", "e-mail"),
         ),
         ("en", ("mice", "blorps"), [("mouse", "blorp"), ("Blorp", "mice")], ("mouse", "rat")),
+        ("en", ("hot", "wet"), [("hotter", "wettest")], ("warm", "wet")),
+        (
+            "de",
+            ("Einfuhrverbot", "Entschluss"),
+            [("Einfuhrverbote", "Entschlüsse"), ("Entschluß", "Einfuhr-Verbots")],
+            ("Verbot", "Entschluss"),
+        ),
         ("en", ("found", "pay", "VERB"), [("founded", "paid")], ("founder", "pay")),
         (
             "de",
