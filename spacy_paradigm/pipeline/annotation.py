@@ -1,19 +1,39 @@
-"""Find the confidently related pairs within the sentences of Docs."""
+"""Find the confidently related terms within the sentences of Docs."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..lang.normalize import CLASSES
-from ..lang.tags import WORD_CLASS
 from ..models.classifier import Classifier
-from ..pairs.pair import Pair
-from .decided import DecidedPairs
+from ..models.corrections import CORRECTION
+from ..pairs.pair import INVERSE, Pair, Prediction
+from .candidates import ABBREVIATION, SIBLINGS, Candidate, CandidateFinder
 from .extensions import Relation
-from .gate import find_pairs
 from .passages import Passages
 
-MAX_CACHED = 200_000
+MAX_CACHED = 50_000
+# By how much each kind of wording multiplies the odds that the model gives its label.
+LIFTS = {
+    ABBREVIATION: 10_000,
+    "alias": 1000,
+    "example": 100,
+    "definition": 50,
+    "naming": 50,
+    "part": 50,
+    "bracket": 10,
+    "contrast": 3,
+    SIBLINGS: 10,
+}
+# The model cannot rule out what a sentence states, since it does not see the words' senses.
+MIN_BELIEF = 0.01
+# What is believed of a pair of which the model knows nothing.
+OPEN_BELIEF = 0.2
+
+
+class Verdict(NamedTuple):
+    label: str | None
+    score: float
 
 
 class Annotator:
@@ -21,54 +41,55 @@ class Annotator:
 
     def __init__(self, classifier: Classifier) -> None:
         self.classifier = classifier
-        self._decided = DecidedPairs(classifier.corrections)
-        self._answers: dict[Pair, tuple[str | None, float]] = {}
+        self._finder = CandidateFinder(classifier)
+        self._answers: dict[Pair, Prediction] = {}
 
     def find(self, docs: Sequence[Doc], min_score: float) -> list[list[Relation]]:
         passages = Passages(docs, self.classifier.pack)
-        tokens, starts = passages.tokens, {}
-        first, second = find_pairs(
-            tokens, self.classifier.pack, bool(self.classifier.index.n_tokens)
-        )
-        lemmas, ids = tokens.lemmas, tokens.ids.tolist()
-        classes = [(*CLASSES, None)[number] for number in WORD_CLASS[tokens.pos].tolist()]
-        pairs = [
-            Pair(lemmas[x], lemmas[y], pos=classes[x] if classes[x] == classes[y] else None)
-            for x, y in zip(tokens.ids[first].tolist(), tokens.ids[second].tolist(), strict=True)
-        ]
-        by_place = dict(zip(zip(first.tolist(), second.tolist(), strict=True), pairs, strict=True))
-        for one, other in self._decided.find(tokens):
-            x, y = one.stop - 1, other.stop - 1
-            pos = classes[ids[x]] if classes[ids[x]] == classes[ids[y]] else None
-            starts[x, y] = one.start, other.start
-            by_place[x, y] = Pair(one.term, other.term, pos=pos)
-        places = sorted(by_place)
-        answers = self._classify([by_place[place] for place in places])
+        candidates = self._finder.find(passages) if passages.forms else []
+        chosen: dict[tuple[int, int], tuple[Candidate, Verdict]] = {}
+        for candidate, prediction in zip(candidates, self._classify(candidates), strict=True):
+            verdict = self._judge(candidate, prediction)
+            is_related = verdict.label not in (None, "unrelated")
+            if CORRECTION in prediction.sources or (is_related and verdict.score >= min_score):
+                chosen.setdefault(candidate.heads, (candidate, verdict))
         found: list[list[Relation]] = [[] for _ in docs]
-        for (x, y), (label, score) in zip(places, answers, strict=True):
-            if label not in (None, "unrelated") and score >= min_score:
-                between = [(tokens.forms[t], lemmas[t], tokens.pos[t]) for t in ids[x + 1 : y]]
-                markers = self.classifier.pack.markers.among(between)
-                doc, (x_start, y_start) = int(tokens.lines[x]), starts.get((x, y), (x, y))
-                found[doc].append(
-                    {
-                        "x": int(passages.token_of[x]),
-                        "y": int(passages.token_of[y]),
-                        "x_chars": passages.chars(x_start, x + 1),
-                        "y_chars": passages.chars(y_start, y + 1),
-                        "label": label,
-                        "score": round(score, 4),
-                        "pattern": " ".join(["X", *(lemma for _, lemma, _ in between), "Y"]),
-                        "markers": [f"X {marker} Y" for marker in markers],
-                    }
-                )
+        for (place, _), (candidate, verdict) in sorted(chosen.items()):
+            if verdict.label != "unrelated":
+                found[passages.doc_of[place]].append(_relation(passages, candidate, verdict))
         return found
 
-    def _classify(self, pairs: list[Pair]) -> list[tuple[str | None, float]]:
+    def _classify(self, candidates: list[Candidate]) -> list[Prediction]:
         if len(self._answers) > MAX_CACHED:
             self._answers = {}
-        answers = self._answers
+        answers, pairs = self._answers, [candidate.pair for candidate in candidates]
         new = [pair for pair in dict.fromkeys(pairs) if pair not in answers]
-        for pair, prediction in zip(new, self.classifier.classify(new), strict=True):
-            answers[pair] = prediction.label, prediction.score
+        answers.update(zip(new, self.classifier.classify(new), strict=True))
         return [answers[pair] for pair in pairs]
+
+    def _judge(self, candidate: Candidate, prediction: Prediction) -> Verdict:
+        """Weigh the sentence's wording with the model's answer. A person's decision stands."""
+        alone, stated = Verdict(prediction.label, prediction.score), candidate.stated
+        if CORRECTION in prediction.sources or stated not in self.classifier.labels:
+            return alone
+        belief = max(MIN_BELIEF, prediction.scores.get(stated, OPEN_BELIEF))
+        lifted = LIFTS[candidate.reason] * belief
+        return max(Verdict(stated, lifted / (lifted + 1 - belief)), alone, key=lambda v: v.score)
+
+
+def _relation(passages: Passages, candidate: Candidate, verdict: Verdict) -> Relation:
+    x, y, label = candidate.x, candidate.y, str(verdict.label)
+    if x.head > y.head:
+        x, y, label = y, x, INVERSE.get(label, label)
+    gap = slice(x.stop, y.start)
+    between = list(zip(passages.forms[gap], passages.lemmas[gap], strict=True))
+    return {
+        "x": int(passages.token_of[x.head]),
+        "y": int(passages.token_of[y.head]),
+        "x_chars": passages.chars(x.start, x.stop),
+        "y_chars": passages.chars(y.start, y.stop),
+        "label": label,
+        "score": round(verdict.score, 4),
+        "pattern": " ".join(["X", *passages.lemmas[gap], "Y"]),
+        "markers": [f"X {marker} Y" for marker in passages.pack.markers.among(between)],
+    }

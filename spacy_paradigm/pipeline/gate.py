@@ -1,57 +1,71 @@
-"""Choose, cheaply, the few pairs in a sentence that are worth classifying."""
+"""Choose, cheaply, the few pairs in a sentence that may be related though it does not say so."""
 
 import numpy as np
 
 from ..lang.lexicon import Lexicon
-from ..lang.normalize import OTHER, word_keys
-from ..lang.pack import Pack
-from ..lang.tags import CODES, PLAIN, WORD_CLASS
-from ..lang.tokens import Tokens
+from ..lang.normalize import TERM_CLASSES, word_keys
 from ..util.arrays import Array, ranges
+from .passages import Passages
+from .sentence_terms import Term
 
 MAX_DISTANCE = 40
 MAX_PAIRS_IN_SENTENCE = 100
-# The farther apart two words stand, the more alike their vectors must be.
+# The farther apart two terms stand, the more alike their vectors must be.
 CLOSE, NEAR = 5, 20
-MIN_COSINE_CLOSE, MIN_COSINE_NEAR, MIN_COSINE_EXAMPLE = 0.35, 0.55, 0.15
+MIN_COSINE_CLOSE, MIN_COSINE_NEAR = 0.35, 0.55
 # Only links between the usual senses of two words.
 MIN_LINK = 0.7
+_CLASS_NUMBERS = {name: number for number, name in enumerate([*TERM_CLASSES, None])}
 
 
-def find_pairs(tokens: Tokens, pack: Pack, has_corpus: bool) -> tuple[Array, Array]:
-    """The positions of the first and the second word of each pair, in order."""
-    pos = PLAIN[tokens.pos]
-    places = np.flatnonzero(((WORD_CLASS[pos] != OTHER) | (pos == CODES["ADV"]))[tokens.ids])
-    sentence = tokens.starts.cumsum()
-    stops = np.minimum(places + MAX_DISTANCE + 1, sentence.searchsorted(sentence[places], "right"))
-    reach = places.searchsorted(stops) - np.arange(len(places)) - 1
-    x, y = places.repeat(reach), places[ranges(np.arange(len(places)) + 1, reach)]
-    keys = word_keys(tokens.lemmas)[tokens.ids]
-    # Adjacent words form a compound or a phrase.
-    apart = (keys[x] != keys[y]) & (y - x > 1)
-    x, y = x[apart], y[apart]
-    of_x, of_y = tokens.ids[x], tokens.ids[y]
-    same_class, close = WORD_CLASS[pos[of_x]] == WORD_CLASS[pos[of_y]], y - x <= CLOSE
+def find_pairs(terms: list[Term], passages: Passages, has_corpus: bool) -> list[tuple[Term, Term]]:
+    """`terms` are in the order of the text, and so are the two of each pair."""
+    numbers: dict[str, int] = {}
+    text = np.array([numbers.setdefault(term.text, len(numbers)) for term in terms], np.int64)
+    texts, pack = list(numbers), passages.pack
+    start = np.array([term.start for term in terms], np.int64)
+    head = np.array([term.head for term in terms], np.int64)
+    word_class = np.array([_CLASS_NUMBERS[term.pos] for term in terms], np.int64)
+    sentence = passages.tokens.starts.cumsum()
+
+    x, y = _within_reach(head, sentence)
+    keys, distance = word_keys(texts)[text], start[y] - head[x]
+    # Adjacent words form a phrase.
+    apart = (keys[x] != keys[y]) & (distance > 1)
+    x, y, distance = x[apart], y[apart], distance[apart]
+    same_class, close = word_class[x] == word_class[y], distance <= CLOSE
     # Taggers often disagree about the two halves of "open or close".
-    wanted = (same_class | close) & _are_linked(pack.lexicon, tokens.lemmas, of_x, of_y)
+    alternatives = [form.lower() in pack.phrases.coordinators for form in passages.forms]
+    coordinated = (distance == 2) & np.array(alternatives, bool)[head[x] + 1]
+    wanted = (same_class | coordinated) & _are_linked(pack.lexicon, texts, text[x], text[y])
 
-    common = (pos != CODES["PROPN"]) & (pos != CODES["ADV"])
-    open_ = np.flatnonzero(same_class & common[of_x] & common[of_y] & (y - x <= NEAR))
-    rows, sides = np.unique(np.stack([of_x[open_], of_y[open_]]), return_inverse=True)
-    vectors = pack.vectors.lookup([tokens.lemmas[row] for row in rows.tolist()])
+    common = np.array([passages.pos[term.head] not in ("PROPN", "ADV") for term in terms], bool)
+    open_ = np.flatnonzero(same_class & common[x] & common[y] & (distance <= NEAR))
+    rows, sides = np.unique(np.stack([text[x[open_]], text[y[open_]]]), return_inverse=True)
+    vectors = pack.vectors.lookup([texts[row] for row in rows.tolist()])
     cosine = np.einsum("ij,ij->i", *vectors[sides.reshape(2, -1)])
     least = np.where(close[open_], MIN_COSINE_CLOSE, MIN_COSINE_NEAR)
-    cues = word_keys(pack.cues.get("exemplifying", ()))
-    after = x[open_] + 1 + (pos[tokens.ids[x[open_] + 1]] == CODES["PUNCT"])
-    least[np.isin(keys[after], cues) & (pos[of_x[open_]] == CODES["NOUN"])] = MIN_COSINE_EXAMPLE
     # A domain term has no vector, but the corpus may know it.
     wanted[open_] |= (cosine >= least) | (has_corpus & close[open_] & (cosine == 0))
 
     x, y = x[wanted], y[wanted]
-    order = np.lexsort((y - x, sentence[x]))
-    rank = np.arange(len(order)) - sentence[x][order].searchsorted(sentence[x][order])
-    kept = np.sort(order[rank < MAX_PAIRS_IN_SENTENCE])
-    return x[kept], y[kept]
+    kept = _closest(sentence[head[x]], distance[wanted])
+    return [(terms[a], terms[b]) for a, b in zip(x[kept].tolist(), y[kept].tolist(), strict=True)]
+
+
+def _within_reach(places: Array, sentence: Array) -> tuple[Array, Array]:
+    """The rows of each two places that are near enough in one sentence."""
+    stops = np.minimum(places + MAX_DISTANCE + 1, sentence.searchsorted(sentence[places], "right"))
+    rows = np.arange(len(places))
+    reach = places.searchsorted(stops) - rows - 1
+    return rows.repeat(reach), ranges(rows + 1, reach)
+
+
+def _closest(sentence: Array, distance: Array) -> Array:
+    """The rows of the pairs that each sentence may keep."""
+    order = np.lexsort((distance, sentence))
+    rank = np.arange(len(order)) - sentence[order].searchsorted(sentence[order])
+    return np.sort(order[rank < MAX_PAIRS_IN_SENTENCE])
 
 
 def _are_linked(lexicon: Lexicon, words: list[str], x: Array, y: Array) -> Array:

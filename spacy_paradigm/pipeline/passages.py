@@ -50,6 +50,8 @@ class Passages:
 
     def cite(self, start: int, stop: int) -> str:
         """The citation form of a term whose head is its last word."""
+        if stop - start == 1 and self.forms[start] == self.lemmas[start]:
+            return self.forms[start]
         opens = bool(self.tokens.starts[start])
         spelling = Spelling(self.written(start, stop), tuple(self.lemmas[start:stop]), 1, opens)
         return cite([spelling], self.word_class(stop - 1) or "", self.pack)

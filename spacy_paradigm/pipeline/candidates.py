@@ -1,0 +1,78 @@
+"""The pairs of a sentence's terms that are worth classifying, and what it says about each."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..evidence.statements import StatementFinder
+from ..models.classifier import Classifier
+from ..pairs.pair import Pair
+from ..terms.abbreviations import AbbreviationFinder
+from .decided import DecidedPairs
+from .gate import find_pairs
+from .passages import Passages
+from .sentence_terms import SentenceTerms, Term
+
+ABBREVIATION, SIBLINGS = "abbreviation", "siblings"
+
+
+class Candidate(NamedTuple):
+    """`stated` is what the sentence says that y is to x, and `reason` the kind of its wording."""
+
+    x: Term
+    y: Term
+    stated: str | None = None
+    reason: str = ""
+
+    @property
+    def heads(self) -> tuple[int, int]:
+        return min(self.x.head, self.y.head), max(self.x.head, self.y.head)
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.x.text, self.y.text, pos=self.x.pos if self.x.pos == self.y.pos else None)
+
+
+class CandidateFinder:
+    def __init__(self, classifier: Classifier) -> None:
+        self.pack, self.has_corpus = classifier.pack, bool(classifier.index.n_tokens)
+        self.abbreviations = AbbreviationFinder(self.pack)
+        self.decided = DecidedPairs(classifier.corrections)
+
+    def find(self, passages: Passages) -> list[Candidate]:
+        """Two heads may have several candidates, of which the weightiest comes first."""
+        terms = SentenceTerms(passages)
+        alike = find_pairs(terms.fixed(), passages, self.has_corpus)
+        return [
+            *self._decided(passages),
+            *self._abbreviated(terms),
+            *self._stated(terms),
+            *(Candidate(x, y) for x, y in alike),
+        ]
+
+    def _decided(self, passages: Passages) -> Iterator[Candidate]:
+        for mentions in self.decided.find(passages.tokens):
+            x, y = (Term(m.start, m.stop, m.term, passages.word_class(m.stop - 1)) for m in mentions)
+            yield Candidate(x, y)
+
+    def _abbreviated(self, terms: SentenceTerms) -> Iterator[Candidate]:
+        passages = terms.passages
+        for start, stop in pairwise([*terms.sentence_starts.tolist(), len(passages.forms)]):
+            words, spaces = passages.forms[start:stop], passages.spaces[start:stop]
+            for defined in self.abbreviations.find(words, spaces):
+                x, y = (terms.between(start + form.start, start + form.stop) for form in defined)
+                yield Candidate(x, y, "synonym", ABBREVIATION)
+
+    def _stated(self, terms: SentenceTerms) -> Iterator[Candidate]:
+        finder = StatementFinder(terms.text.types, self.pack)
+        examples: dict[int, list[Term]] = defaultdict(list)
+        for said in finder.find(terms.text.tokens, terms.sentence_starts, terms.phrases):
+            # Anything at all can stand on both sides of "and".
+            if said.reason != "list":
+                x = terms.phrase(said.x)
+                yield Candidate(x, terms.phrase(said.y), said.label, said.reason)
+                if said.reason == "example":
+                    examples[said.y].append(x)
+        for items in examples.values():
+            yield from (Candidate(x, y, "cohyponym", SIBLINGS) for x, y in pairwise(items))
