@@ -82,7 +82,8 @@ def _relation(passages: Passages, candidate: Candidate, verdict: Verdict) -> Rel
     if x.head > y.head:
         x, y, label = y, x, INVERSE.get(label, label)
     gap = slice(x.stop, y.start)
-    between = list(zip(passages.forms[gap], passages.lemmas[gap], strict=True))
+    tokens = passages.tokens
+    between = [(tokens.forms[row], tokens.lemmas[row], tokens.pos[row]) for row in tokens.ids[gap]]
     return {
         "x": int(passages.token_of[x.head]),
         "y": int(passages.token_of[y.head]),
