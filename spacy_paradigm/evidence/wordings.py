@@ -7,7 +7,10 @@ file's `phrases`. `X:name` and `Y:name` are the phrases that hold the two terms,
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
+from ..lang.normalize import TERM_CLASSES
+from ..lang.pack import Pack
 from ..lang.tags import UPOS
 from ..util.storage import State
 
@@ -38,15 +41,22 @@ class Wording:
     word_class: str
     expression: re.Pattern[str]
     cues: list[int]
+    loose: bool
 
 
 class Wordings:
-    """`symbols` has the code point of each name, mark and word that the wordings use."""
+    """`symbols` has the code point of each name, mark and word that the wordings use.
 
-    def __init__(self, content: State) -> None:
+    With `loose`, the file's `loose_phrases` and the wordings marked `loose` count too. They find
+    more, and are wrong more often.
+    """
+
+    def __init__(self, content: State, loose: bool = False) -> None:
         self.symbols = {name: _FIRST_SYMBOL + n for n, name in enumerate([*UPOS, *MARKS])}
         self.symbols |= {m: self.symbols[name] for name in MARKS for m in MARKS[name].split()}
         self._phrases: dict[str, str] = content.get("phrases", {})
+        if loose:
+            self._phrases = self._phrases | content.get("loose_phrases", {})
         # These are never terms of a statement, whether or not a wording names them.
         for word in content.get("relational", ()):
             self.symbol(word)
@@ -57,10 +67,18 @@ class Wordings:
                 word_class,
                 re.compile(self._expand(listed["wording"], word_class)),
                 [ord(symbol) for symbol in self._expand(listed["cue"]) if symbol not in "(?:|)"],
+                listed.get("loose", False),
             )
             for listed in content.get("wordings", ())
+            if loose or not listed.get("loose")
             for word_class in listed.get("classes", ["NOUN"])
         ]
+        # Finds the terms of a list, each with its tail, and steps over what is in brackets.
+        tail = "@tail?" if "tail" in self._phrases else ""
+        self.items = {
+            name: re.compile(self._expand(f"OPEN [^ CLOSE ]* CLOSE | ( CLASS {tail} )", name))
+            for name in TERM_CLASSES
+        }
 
     def symbol(self, word: str) -> str:
         return chr(self.symbols.setdefault(word, _FIRST_SYMBOL + len(self.symbols)))
@@ -78,3 +96,8 @@ class Wordings:
             return self.symbol(word) if word else ""
 
         return _PIECE.sub(expand, wording)
+
+
+@lru_cache(maxsize=8)
+def wordings_of(pack: Pack, loose: bool) -> Wordings:
+    return Wordings(pack.statements, loose)

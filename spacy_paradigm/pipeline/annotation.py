@@ -25,6 +25,8 @@ LIFTS = {
     "contrast": 3,
     SIBLINGS: 10,
 }
+# Each doubt about a statement divides its lift by this.
+DOUBT = 10
 # The model cannot rule out what a sentence states, since it does not see the words' senses.
 MIN_BELIEF = 0.01
 # What is believed of a pair of which the model knows nothing.
@@ -48,11 +50,14 @@ class Annotator:
         passages = Passages(docs, self.classifier.pack)
         candidates = self._finder.find(passages) if passages.forms else []
         chosen: dict[tuple[int, int], tuple[Candidate, Verdict]] = {}
+        covered: set[tuple[int, int]] = set()
         for candidate, prediction in zip(candidates, self._classify(candidates), strict=True):
             verdict = self._judge(candidate, prediction)
             is_related = verdict.label not in (None, "unrelated")
             if CORRECTION in prediction.sources or (is_related and verdict.score >= min_score):
-                chosen.setdefault(candidate.heads, (candidate, verdict))
+                if candidate.heads not in covered:
+                    chosen[candidate.heads] = candidate, verdict
+                    covered.update(candidate.places())
         found: list[list[Relation]] = [[] for _ in docs]
         for (place, _), (candidate, verdict) in sorted(chosen.items()):
             if verdict.label != "unrelated":
@@ -73,7 +78,7 @@ class Annotator:
         if CORRECTION in prediction.sources or stated not in self.classifier.labels:
             return alone
         belief = max(MIN_BELIEF, prediction.scores.get(stated, OPEN_BELIEF))
-        lifted = LIFTS[candidate.reason] * belief
+        lifted = LIFTS[candidate.reason] / DOUBT**candidate.doubts * belief
         return max(Verdict(stated, lifted / (lifted + 1 - belief)), alone, key=lambda v: v.score)
 
 

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
-from ..evidence.statements import StatementFinder
+from ..evidence.statements import Statement, StatementFinder
 from ..models.classifier import Classifier
 from ..pairs.pair import Pair
 from ..terms.abbreviations import AbbreviationFinder
@@ -24,10 +24,15 @@ class Candidate(NamedTuple):
     y: Term
     stated: str | None = None
     reason: str = ""
+    doubts: int = 0
 
     @property
     def heads(self) -> tuple[int, int]:
         return min(self.x.head, self.y.head), max(self.x.head, self.y.head)
+
+    def places(self) -> Iterator[tuple[int, int]]:
+        """Each word of the one term with each of the other, in the order of the text."""
+        return product(*(range(term.start, term.stop) for term in sorted([self.x, self.y])))
 
     @property
     def pair(self) -> Pair:
@@ -45,15 +50,15 @@ class CandidateFinder:
         terms = SentenceTerms(passages)
         alike = find_pairs(terms.fixed(), passages, self.has_corpus)
         return [
-            *self._decided(passages),
+            *self._decided(terms),
             *self._abbreviated(terms),
             *self._stated(terms),
             *(Candidate(x, y) for x, y in alike),
         ]
 
-    def _decided(self, passages: Passages) -> Iterator[Candidate]:
-        for mentions in self.decided.find(passages.tokens):
-            x, y = (Term(m.start, m.stop, m.term, passages.word_class(m.stop - 1)) for m in mentions)
+    def _decided(self, terms: SentenceTerms) -> Iterator[Candidate]:
+        for mentions in self.decided.find(terms.passages.tokens):
+            x, y = (terms.between(m.start, m.stop)._replace(text=m.term) for m in mentions)
             yield Candidate(x, y)
 
     def _abbreviated(self, terms: SentenceTerms) -> Iterator[Candidate]:
@@ -65,14 +70,33 @@ class CandidateFinder:
                 yield Candidate(x, y, "synonym", ABBREVIATION)
 
     def _stated(self, terms: SentenceTerms) -> Iterator[Candidate]:
-        finder = StatementFinder(terms.text.types, self.pack)
+        finder = StatementFinder(terms.text.types, self.pack, loose=True)
         examples: dict[int, list[Term]] = defaultdict(list)
         for said in finder.find(terms.text.tokens, terms.sentence_starts, terms.phrases):
             # Anything at all can stand on both sides of "and".
-            if said.reason != "list":
-                x = terms.phrase(said.x)
-                yield Candidate(x, terms.phrase(said.y), said.label, said.reason)
-                if said.reason == "example":
-                    examples[said.y].append(x)
+            if said.reason == "list":
+                continue
+            x = terms.phrase(said.x, max(said.x, said.tail))
+            for y, doubts in _readings(said, terms):
+                yield Candidate(x, y, said.label, said.reason, doubts + said.loose)
+            if said.reason == "example":
+                examples[said.y].append(x)
         for items in examples.values():
             yield from (Candidate(x, y, "cohyponym", SIBLINGS) for x, y in pairwise(items))
+
+
+def _readings(said: Statement, terms: SentenceTerms) -> Iterator[tuple[Term, int]]:
+    """What a statement's y may be, and how many doubts there are about each."""
+    passages, y = terms.passages, terms.phrase(said.y)
+    doubts = 0
+    if said.reason == "example" and said.y < said.x and not passages.is_plural(y.head):
+        doubts += 1
+        # In "buildings in this style, such as", the examples are buildings.
+        if (owner := terms.phrase_before(said.y)) and passages.is_plural(owner.head):
+            yield owner, 1
+    if said.label == "hypernym" and terms.is_name(y):
+        doubts += 1
+    yield y, doubts
+    # The model may know what a "robust wine" is only as a wine.
+    if said.label == "hypernym" and (core := terms.fixed_in(y.start, y.stop)[-1]) != y:
+        yield y._replace(text=core.text), doubts

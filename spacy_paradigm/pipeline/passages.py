@@ -1,6 +1,6 @@
 """Docs as the index would read them, with the way back to their tokens and characters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -42,6 +42,21 @@ class Passages:
     def word_class(self, place: int) -> str | None:
         pos = self.pos[place]
         return "NOUN" if pos == "PROPN" else pos if pos in TERM_CLASSES else None
+
+    def is_plural(self, place: int) -> bool:
+        token = self.docs[self.doc_of[place]][self.token_of[place]]
+        if number := token.morph.get("Number", None):
+            return number == ["Plur"]
+        return self.forms[place].lower() != self.lemmas[place].lower()
+
+    def entities(self) -> Iterator[tuple[int, int]]:
+        """The places of the Docs' named entities."""
+        offset = 0
+        for doc in self.docs:
+            for entity in doc.ents:
+                start, stop = self._kept.searchsorted([offset + entity.start, offset + entity.end])
+                yield int(start), int(stop)
+            offset += len(doc)
 
     def written(self, start: int, stop: int) -> tuple[str, ...]:
         """Each word but the last carries its spacing."""

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus.index.segment import Part, Text
-from ..terms.mentions import MentionFinder
+from ..lang.normalize import word_keys
+from ..terms.mentions import MentionFinder, Mentions
+from .names import find_names
 from .passages import Passages
 
 
@@ -14,47 +16,90 @@ class Term(NamedTuple):
 
     start: int
     stop: int
+    head: int
     text: str
     pos: str | None
 
-    @property
-    def head(self) -> int:
-        return self.stop - 1
-
 
 class SentenceTerms:
-    """`phrases` are the longest mentions, with all their adjectives."""
+    """`phrases` are the longest mentions, with all their adjectives, and the names."""
 
     def __init__(self, passages: Passages) -> None:
         self.passages = passages
         self.text = Text.of(passages.tokens, Part("", "", 0, 0, 0))
         self.sentence_starts = np.flatnonzero(passages.tokens.starts)
         finder = MentionFinder(self.text.types, passages.pack)
-        self.phrases = finder.find(self.text.tokens, self.sentence_starts).longest()
+        self.phrases = self._with_names(finder.find(self.text.tokens, self.sentence_starts))
 
     def between(self, start: int, stop: int) -> Term:
-        passages = self.passages
-        return Term(start, stop, passages.cite(start, stop), passages.word_class(stop - 1))
+        passages, head = self.passages, self._head(start, stop)
+        is_cited = head == stop - 1
+        text = passages.cite(start, stop) if is_cited else "".join(passages.written(start, stop))
+        return Term(start, stop, head, text, passages.word_class(head))
 
-    def phrase(self, row: int) -> Term:
-        return self.between(int(self.phrases.start[row]), int(self.phrases.stop[row]))
+    def phrase(self, row: int, last_row: int | None = None) -> Term:
+        stop = self.phrases.stop[row if last_row is None else last_row]
+        return self.between(int(self.phrases.start[row]), int(stop))
+
+    def phrase_before(self, row: int) -> Term | None:
+        """The noun to which a preposition or a genitive attaches a phrase."""
+        if row:
+            earlier = self.phrase(row - 1)
+            gap = slice(earlier.stop, self.phrases.start[row])
+            links = set(self.passages.pos[gap])
+            is_linked = links and links <= {"ADP", "DET", "ADJ"}
+            if is_linked and earlier.pos == "NOUN" and not self.passages.tokens.starts[gap].any():
+                return earlier
+        return None
+
+    def is_name(self, term: Term) -> bool:
+        passages = self.passages
+        return passages.pos[term.head] == "PROPN" and not passages.is_plural(term.head)
 
     def fixed(self) -> list[Term]:
-        """Every term, in order. A phrase's free adjectives are terms of their own."""
-        terms = []
-        for start, stop in zip(self.phrases.start.tolist(), self.phrases.stop.tolist(), strict=True):
-            while start < stop:
-                end = start + 1 if self._opens_freely(start, stop) else stop
-                terms.append(self.between(start, end))
-                start = end
-        return terms
+        """Every term, in order."""
+        bounds = zip(self.phrases.start.tolist(), self.phrases.stop.tolist(), strict=True)
+        return [term for start, stop in bounds for term in self.fixed_in(start, stop)]
+
+    def fixed_in(self, start: int, stop: int) -> list[Term]:
+        """A phrase's free adjectives, each a term of its own, and then the rest of it."""
+        core = start
+        while self._opens_freely(core, stop):
+            core += 1
+        return [*(self.between(at, at + 1) for at in range(start, core)), self.between(core, stop)]
 
     def _opens_freely(self, start: int, stop: int) -> bool:
         """Whether a phrase begins with an adjective that means what it does elsewhere."""
         passages = self.passages
         if stop - start == 1 or passages.pos[start] != "ADJ" or not passages.spaces[start]:
             return False
-        in_name = passages.forms[start].istitle() and not passages.tokens.starts[start]
-        lexicon = passages.pack.lexicon
+        is_titled = passages.forms[start].istitle() and not passages.tokens.starts[start]
+        if is_titled and passages.forms[start + 1].istitle():
+            return False
         ends = range(start + 2, stop + 1)
-        return not in_name and not any(passages.cite(start, end) in lexicon for end in ends)
+        return not any(passages.cite(start, end) in passages.pack.lexicon for end in ends)
+
+    def _head(self, start: int, stop: int) -> int:
+        """The last word, or the last before the tail of "loss of appetite"."""
+        passages = self.passages
+        for at in range(start + 1, stop - 1):
+            if passages.pos[at] in ("ADP", "DET") and passages.spaces[at - 1]:
+                return at - 1
+        return stop - 1
+
+    def _with_names(self, mentions: Mentions) -> Mentions:
+        """The longest mentions, once each name is one, together with those that it overlaps."""
+        mentions = mentions.longest()
+        names = np.array(find_names(self.passages), np.int64).reshape(-1, 2)
+        start, stop = np.append(mentions.start, names[:, 0]), np.append(mentions.stop, names[:, 1])
+        order = start.argsort(kind="stable")
+        reach = np.maximum.accumulate(stop[order])
+        firsts = np.flatnonzero(start[order] >= np.append(0, reach)[:-1])
+        start, stop = start[order][firsts], reach[np.append(firsts, len(order))[1:] - 1]
+        is_name = np.isin(np.arange(len(start)), start.searchsorted(names[:, 0], "right") - 1)
+        keys = np.zeros(len(start), np.uint64)
+        keys[~is_name] = mentions.key[order[firsts][~is_name]]
+        # A key without class bits is a noun's.
+        bounds = zip(start[is_name].tolist(), stop[is_name].tolist(), strict=True)
+        keys[is_name] = word_keys("".join(self.passages.lemmas[a:b]) for a, b in bounds)
+        return Mentions(start, stop, keys, stop - start, np.ones(len(start), bool))
