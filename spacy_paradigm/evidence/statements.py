@@ -72,7 +72,14 @@ class StatementFinder:
             for (first, last), (other, _) in self._pairs(wording, text):
                 x, end, y = rows[places[[first, last, other]]].tolist()
                 if _NO_MENTION not in (x, y) and mentions.key[x] != mentions.key[y]:
-                    statement = Statement(x, y, wording.label, wording.reason, wording.loose, _NO_MENTION if end == x else end)
+                    statement = Statement(
+                        x,
+                        y,
+                        wording.label,
+                        wording.reason,
+                        wording.loose,
+                        _NO_MENTION if end == x else end,
+                    )
                     found.setdefault(frozenset((x, y)), statement)
         return sorted(found.values())
 
@@ -103,7 +110,9 @@ class StatementFinder:
             sides = []
             for side in sorted(match.groupdict()):
                 start, stop = match.span(side)
-                found = [(m.start(), m.end() - 1) for m in items.finditer(text, start, stop) if m[1]]
+                found = [
+                    (m.start(), m.end() - 1) for m in items.finditer(text, start, stop) if m[1]
+                ]
                 # A side without any is a word of the wordings themselves: "species such as".
                 sides.append(found or [(start, start)])
             yield from product(*sides) if len(sides) == 2 else combinations(sides[0], 2)

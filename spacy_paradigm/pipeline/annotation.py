@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from ..models.classifier import Classifier
 from ..models.corrections import CORRECTION
 from ..pairs.pair import INVERSE, Pair, Prediction
-from .candidates import ABBREVIATION, SIBLINGS, Candidate, CandidateFinder
+from .candidates import ABBREVIATION, ATTACHED, SIBLINGS, Candidate, CandidateFinder
 from .extensions import Relation
 from .passages import Passages
 
@@ -16,10 +16,10 @@ MAX_CACHED = 50_000
 # By how much each kind of wording multiplies the odds that the model gives its label.
 LIFTS = {
     ABBREVIATION: 10_000,
-    "alias": 1000,
-    "example": 100,
-    "definition": 50,
-    "naming": 50,
+    "alias": 300,
+    "example": 300,
+    "definition": 300,
+    "naming": 100,
     "part": 50,
     "bracket": 10,
     "contrast": 3,
@@ -31,6 +31,8 @@ DOUBT = 10
 MIN_BELIEF = 0.01
 # What is believed of a pair of which the model knows nothing.
 OPEN_BELIEF = 0.2
+# Such terms stand in for each other, so no preposition joins them: "season with salt".
+_SUBSTITUTES = ("synonym", "hypernym", "hyponym")
 
 
 class Verdict(NamedTuple):
@@ -54,10 +56,12 @@ class Annotator:
         for candidate, prediction in zip(candidates, self._classify(candidates), strict=True):
             verdict = self._judge(candidate, prediction)
             is_related = verdict.label not in (None, "unrelated")
-            if CORRECTION in prediction.sources or (is_related and verdict.score >= min_score):
-                if candidate.heads not in covered:
-                    chosen[candidate.heads] = candidate, verdict
-                    covered.update(candidate.places())
+            is_sure = CORRECTION in prediction.sources or (
+                is_related and verdict.score >= min_score
+            )
+            if is_sure and candidate.heads not in covered:
+                chosen[candidate.heads] = candidate, verdict
+                covered.update(candidate.places())
         found: list[list[Relation]] = [[] for _ in docs]
         for (place, _), (candidate, verdict) in sorted(chosen.items()):
             if verdict.label != "unrelated":
@@ -75,7 +79,11 @@ class Annotator:
     def _judge(self, candidate: Candidate, prediction: Prediction) -> Verdict:
         """Weigh the sentence's wording with the model's answer. A person's decision stands."""
         alone, stated = Verdict(prediction.label, prediction.score), candidate.stated
-        if CORRECTION in prediction.sources or stated not in self.classifier.labels:
+        if CORRECTION in prediction.sources:
+            return alone
+        if candidate.reason == ATTACHED and alone.label in _SUBSTITUTES:
+            return Verdict(None, 0)
+        if stated is None or stated not in self.classifier.labels:
             return alone
         belief = max(MIN_BELIEF, prediction.scores.get(stated, OPEN_BELIEF))
         lifted = LIFTS[candidate.reason] / DOUBT**candidate.doubts * belief

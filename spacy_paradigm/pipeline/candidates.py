@@ -14,7 +14,7 @@ from .gate import find_pairs
 from .passages import Passages
 from .sentence_terms import SentenceTerms, Term
 
-ABBREVIATION, SIBLINGS = "abbreviation", "siblings"
+ABBREVIATION, SIBLINGS, ATTACHED = "abbreviation", "siblings", "attached"
 
 
 class Candidate(NamedTuple):
@@ -53,7 +53,7 @@ class CandidateFinder:
             *self._decided(terms),
             *self._abbreviated(terms),
             *self._stated(terms),
-            *(Candidate(x, y) for x, y in alike),
+            *(Candidate(x, y, reason=_link(x, y, passages)) for x, y in alike),
         ]
 
     def _decided(self, terms: SentenceTerms) -> Iterator[Candidate]:
@@ -77,26 +77,37 @@ class CandidateFinder:
             if said.reason == "list":
                 continue
             x = terms.phrase(said.x, max(said.x, said.tail))
-            for y, doubts in _readings(said, terms):
-                yield Candidate(x, y, said.label, said.reason, doubts + said.loose)
+            for y, doubts in _readings(said, x, terms):
+                yield Candidate(x, y, said.label, said.reason, doubts)
             if said.reason == "example":
                 examples[said.y].append(x)
         for items in examples.values():
             yield from (Candidate(x, y, "cohyponym", SIBLINGS) for x, y in pairwise(items))
 
 
-def _readings(said: Statement, terms: SentenceTerms) -> Iterator[tuple[Term, int]]:
+def _link(x: Term, y: Term, passages: Passages) -> str:
+    return ATTACHED if passages.pos[x.stop : y.start] in (["ADP"], ["ADP", "DET"]) else ""
+
+
+def _readings(said: Statement, x: Term, terms: SentenceTerms) -> Iterator[tuple[Term, int]]:
     """What a statement's y may be, and how many doubts there are about each."""
     passages, y = terms.passages, terms.phrase(said.y)
-    doubts = 0
-    if said.reason == "example" and said.y < said.x and not passages.is_plural(y.head):
+    doubts = int(said.loose)
+    if said.label != "hypernym":
+        yield y, doubts
+        return
+    wants_plural = (
+        said.reason == "example" or said.reason == "naming" and passages.is_plural(x.head)
+    )
+    if wants_plural and said.y < said.x and not passages.is_plural(y.head):
         doubts += 1
         # In "buildings in this style, such as", the examples are buildings.
-        if (owner := terms.phrase_before(said.y)) and passages.is_plural(owner.head):
-            yield owner, 1
-    if said.label == "hypernym" and terms.is_name(y):
-        doubts += 1
+        if owner := terms.plural_before(said.y):
+            yield owner, doubts
+    # "The company is a contractor" defines no word, but a name is surely introduced so.
+    doubts += said.reason == "definition" and not terms.is_name(x)
+    doubts += terms.is_name(y)
     yield y, doubts
     # The model may know what a "robust wine" is only as a wine.
-    if said.label == "hypernym" and (core := terms.fixed_in(y.start, y.stop)[-1]) != y:
+    if (core := terms.fixed_in(y.start, y.stop)[-1]) != y:
         yield y._replace(text=core.text), doubts

@@ -29,9 +29,11 @@ def find_pairs(terms: list[Term], passages: Passages, has_corpus: bool) -> list[
     sentence = passages.tokens.starts.cumsum()
 
     x, y = _within_reach(head, sentence)
-    keys, distance = word_keys(texts)[text], start[y] - head[x]
+    keys, distance = word_keys(passages.lemmas[term.head] for term in terms), start[y] - head[x]
     # Adjacent words form a phrase.
-    apart = (keys[x] != keys[y]) & (distance > 1)
+    apart = distance > 1
+    # A text that goes on with "the bank" after "the savings bank" only repeats itself.
+    apart &= (keys[x] != keys[y]) | (head > start)[x] & (head > start)[y] & (text[x] != text[y])
     x, y, distance = x[apart], y[apart], distance[apart]
     same_class, close = word_class[x] == word_class[y], distance <= CLOSE
     # Taggers often disagree about the two halves of "open or close".

@@ -6,7 +6,7 @@ from itertools import groupby
 from .passages import Passages
 
 MAX_NAME_TOKENS, MAX_QUOTED_TOKENS = 7, 4
-_QUOTES = frozenset("\"“”„»«‘’")
+_QUOTES = frozenset('"“”„»«‘’')
 _NAME_TAGS = ("PROPN", "NOUN", "X", "ADJ", "VERB", "ADV", "INTJ")
 
 
@@ -22,7 +22,9 @@ def find_names(passages: Passages) -> list[tuple[int, int]]:
 def _entities(passages: Passages) -> Iterator[tuple[int, int]]:
     pos, forms = passages.pos, passages.forms
     for start, stop in passages.entities():
-        words = [at for at in range(start, stop) if pos[at] in _NAME_TAGS and not forms[at].islower()]
+        words = [
+            at for at in range(start, stop) if pos[at] in _NAME_TAGS and not forms[at].islower()
+        ]
         # An entity with "and" or a comma is too often two.
         is_one = "CCONJ" not in pos[start:stop] and set(forms[start:stop]).isdisjoint(",;:()")
         if words and is_one and "PROPN" in pos[start:stop]:
@@ -52,6 +54,6 @@ def _quoted(passages: Passages) -> Iterator[tuple[int, int]]:
     for opening, closing in zip(marks, marks[1:], strict=False):
         inside = range(opening + 1, closing)
         is_tight = not spaces[opening] and not spaces[closing - 1]
-        if is_tight and 0 < len(inside) <= MAX_QUOTED_TOKENS:
-            if all(forms[at][0].isalnum() or forms[at] == "-" for at in inside):
-                yield inside.start, inside.stop
+        is_short = is_tight and 0 < len(inside) <= MAX_QUOTED_TOKENS
+        if is_short and all(forms[at][0].isalnum() or forms[at] == "-" for at in inside):
+            yield inside.start, inside.stop

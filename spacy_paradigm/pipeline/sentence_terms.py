@@ -10,6 +10,9 @@ from ..terms.mentions import MentionFinder, Mentions
 from .names import find_names
 from .passages import Passages
 
+MAX_ATTACHED = 3
+_BETWEEN_ATTACHED = frozenset(["ADP", "DET", "ADJ", "NUM", "NOUN", "PROPN", "VERB"])
+
 
 class Term(NamedTuple):
     """The places from `start` up to `stop`. `text` is what the model is asked about."""
@@ -41,15 +44,15 @@ class SentenceTerms:
         stop = self.phrases.stop[row if last_row is None else last_row]
         return self.between(int(self.phrases.start[row]), int(stop))
 
-    def phrase_before(self, row: int) -> Term | None:
-        """The noun to which a preposition or a genitive attaches a phrase."""
-        if row:
-            earlier = self.phrase(row - 1)
-            gap = slice(earlier.stop, self.phrases.start[row])
-            links = set(self.passages.pos[gap])
-            is_linked = links and links <= {"ADP", "DET", "ADJ"}
-            if is_linked and earlier.pos == "NOUN" and not self.passages.tokens.starts[gap].any():
-                return earlier
+    def plural_before(self, row: int) -> Term | None:
+        """The nearest plural noun to which a phrase may be attached."""
+        passages, start = self.passages, int(self.phrases.start[row])
+        for earlier in map(self.phrase, reversed(range(max(0, row - MAX_ATTACHED), row))):
+            gap = slice(earlier.stop, start)
+            if not _BETWEEN_ATTACHED.issuperset(passages.pos[gap]):
+                break
+            if earlier.pos == "NOUN" and passages.is_plural(earlier.head):
+                return None if passages.tokens.starts[earlier.stop : start + 1].any() else earlier
         return None
 
     def is_name(self, term: Term) -> bool:

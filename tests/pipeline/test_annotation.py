@@ -1,0 +1,102 @@
+import pytest
+
+from tests.helpers import blank_component
+
+
+def annotated(relations, text):
+    doc = relations.nlp(text)
+    return {
+        (text[slice(*found["x_chars"])], found["label"], text[slice(*found["y_chars"])])
+        for found in doc._.paradigm_relations
+    }
+
+
+def examples(general, *specific):
+    return {(general, "hyponym", term) for term in specific}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Browsers such as Firefox and Chrome are free.",
+            examples("Browsers", "Firefox", "Chrome"),
+        ),
+        (
+            "We sell kitchen appliances such as air fryers.",
+            examples("kitchen appliances", "air fryers"),
+        ),
+        (
+            "It has symptoms such as loss of appetite, fever and nausea.",
+            examples("symptoms", "loss of appetite", "fever", "nausea"),
+        ),
+        (
+            "He read historians including John B. Bury.",
+            examples("historians", "John B. Bury"),
+        ),
+        (
+            "The write-ahead log (WAL) is flushed.",
+            {("write-ahead log", "synonym", "WAL")},
+        ),
+        ("They mine zinc and other metals.", {("zinc", "hypernym", "metals")}),
+        ("We had hot soup and cold bread.", {("hot", "antonym", "cold")}),
+    ],
+)
+def test_english_statements(english, text, expected):
+    assert {found for found in annotated(english, text) if found[1] != "cohyponym"} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Sie nutzt soziale Netzwerke wie Facebook und Instagram.",
+            examples("soziale Netzwerke", "Facebook", "Instagram"),
+        ),
+        ("Er züchtet Haustiere (z. B. Kaninchen).", examples("Haustiere", "Kaninchen")),
+        (
+            "Das steht im Bürgerlichen Gesetzbuch (BGB).",
+            {("Bürgerlichen Gesetzbuch", "synonym", "BGB")},
+        ),
+        ("Er hat die gleichen Rechte wie Ärzte.", set()),
+    ],
+)
+def test_german_statements(german, text, expected):
+    assert {found for found in annotated(german, text) if found[1] != "cohyponym"} == expected
+
+
+def test_the_words_within_a_term_are_not_paired(english):
+    found = annotated(english, "Pay with a credit card or a debit card.")
+    assert {(x, y) for x, _, y in found} <= {("credit card", "debit card")}
+    assert not annotated(english, "Season with salt.")
+    assert not annotated(english, "Then season with salt.")
+
+
+def test_x_and_y_are_the_heads(english):
+    doc = english.nlp("We  sell kitchen appliances such as air fryers.")
+    (found,) = doc._.paradigm_relations
+    assert (doc[found["x"]].text, doc[found["y"]].text) == ("appliances", "fryers")
+    assert found["pattern"] == "X such as Y"
+
+
+def test_a_correction_overrules_the_sentence(english):
+    rows = [("air fryer", "kitchen appliance", "unrelated"), ("WAL", "write-ahead log", "hypernym")]
+    english.fit(rows, from_starter=True)
+    assert not annotated(english, "We sell kitchen appliances such as air fryers.")
+    found = annotated(english, "The write-ahead log (WAL) is flushed.")
+    assert found == {("write-ahead log", "hyponym", "WAL")}
+
+
+def test_a_doc_is_annotated_alike_alone_and_in_a_batch(english):
+    texts = ["We sell tools such as", "hammers and saws.", "", "\n", "Zinc and other metals", "("]
+    batch = [doc._.paradigm_relations for doc in english.nlp.pipe(texts)]
+    assert batch == [english.nlp(text)._.paradigm_relations for text in texts]
+    assert batch[4]
+
+
+def test_a_statement_gives_no_label_that_the_model_lacks():
+    relations = blank_component()
+    rows = [("hot", "cold", "antonym"), ("wet", "dry", "antonym")]
+    relations.fit([*rows, ("cat", "sky", "unrelated"), ("pen", "sea", "unrelated")])
+    doc = relations.nlp("They mine zinc and other metals.")
+    assert {found["label"] for found in doc._.paradigm_relations} <= {"antonym"}
