@@ -32,7 +32,8 @@ class Candidate(NamedTuple):
 
     def places(self) -> Iterator[tuple[int, int]]:
         """Each word of the one term with each of the other, in the order of the text."""
-        return product(*(range(term.start, term.stop) for term in sorted([self.x, self.y])))
+        first, second = sorted([self.x, self.y])
+        return product(range(first.start, first.stop), range(second.start, second.stop))
 
     @property
     def pair(self) -> Pair:
