@@ -74,10 +74,11 @@ class Wordings:
             for word_class in listed.get("classes", ["NOUN"])
         ]
         # Finds the terms of a list, each with its tail, and steps over what is in brackets.
-        tail = "@tail?" if "tail" in self._phrases else ""
+        terms = {name: "@head @tail?" if name == "NOUN" else "CLASS" for name in TERM_CLASSES}
         self.items = {
-            name: re.compile(self._expand(f"OPEN [^ CLOSE ]* CLOSE | ( CLASS {tail} )", name))
-            for name in TERM_CLASSES
+            name: re.compile(self._expand(f"OPEN [^ CLOSE ]* CLOSE | ( {term} )", name))
+            for name, term in terms.items()
+            if self.all
         }
 
     def symbol(self, word: str) -> str:

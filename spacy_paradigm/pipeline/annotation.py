@@ -87,7 +87,9 @@ class Annotator:
             return alone
         belief = max(MIN_BELIEF, prediction.scores.get(stated, OPEN_BELIEF))
         lifted = LIFTS[candidate.reason] / DOUBT**candidate.doubts * belief
-        return max(Verdict(stated, lifted / (lifted + 1 - belief)), alone, key=lambda v: v.score)
+        said = Verdict(stated, lifted / (lifted + 1 - belief))
+        may_differ = not candidate.is_settled and alone.label != "unrelated"
+        return alone if may_differ and alone.score > said.score else said
 
 
 def _relation(passages: Passages, candidate: Candidate, verdict: Verdict) -> Relation:

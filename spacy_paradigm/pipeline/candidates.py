@@ -30,6 +30,11 @@ class Candidate(NamedTuple):
     def heads(self) -> tuple[int, int]:
         return min(self.x.head, self.y.head), max(self.x.head, self.y.head)
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the wording leaves room for no other relation."""
+        return self.reason in (ABBREVIATION, "example", "part") and not self.doubts
+
     def places(self) -> Iterator[tuple[int, int]]:
         """Each word of the one term with each of the other, in the order of the text."""
         first, second = sorted([self.x, self.y])
@@ -50,12 +55,10 @@ class CandidateFinder:
         """Two heads may have several candidates, of which the weightiest comes first."""
         terms = SentenceTerms(passages)
         alike = find_pairs(terms.fixed(), passages, self.has_corpus)
-        return [
-            *self._decided(terms),
-            *self._abbreviated(terms),
-            *self._stated(terms),
-            *(Candidate(x, y, reason=_link(x, y, passages)) for x, y in alike),
-        ]
+        stated = [*self._abbreviated(terms), *self._stated(terms)]
+        settled = {candidate.heads for candidate in stated if candidate.is_settled}
+        unstated = (Candidate(x, y, reason=_link(x, y, passages)) for x, y in alike)
+        return [*self._decided(terms), *stated, *(c for c in unstated if c.heads not in settled)]
 
     def _decided(self, terms: SentenceTerms) -> Iterator[Candidate]:
         for mentions in self.decided.find(terms.passages.tokens):
@@ -78,6 +81,8 @@ class CandidateFinder:
             if said.reason == "list":
                 continue
             x = terms.phrase(said.x, max(said.x, said.tail))
+            if said.label == "hypernym":
+                x = terms.as_noun(x)
             for y, doubts in _readings(said, x, terms):
                 yield Candidate(x, y, said.label, said.reason, doubts)
             if said.reason == "example":
@@ -105,8 +110,8 @@ def _readings(said: Statement, x: Term, terms: SentenceTerms) -> Iterator[tuple[
         # In "buildings in this style, such as", the examples are buildings.
         if owner := terms.plural_before(said.y):
             yield owner, doubts
-    # "The company is a contractor" defines no word, but a name is surely introduced so.
-    doubts += said.reason == "definition" and not terms.is_name(x)
+    # "The company is a contractor" defines nothing, but names and rare words are introduced so.
+    doubts += said.reason == "definition" and terms.is_everyday(x) and not terms.is_name(x)
     doubts += terms.is_name(y)
     yield y, doubts
     # The model may know what a "robust wine" is only as a wine.

@@ -11,6 +11,7 @@ from .names import find_names
 from .passages import Passages
 
 MAX_ATTACHED = 3
+EVERYDAY_WORDS = 10_000
 _BETWEEN_ATTACHED = frozenset(["ADP", "DET", "ADJ", "NUM", "NOUN", "PROPN", "VERB"])
 
 
@@ -36,9 +37,19 @@ class SentenceTerms:
 
     def between(self, start: int, stop: int) -> Term:
         passages, head = self.passages, self._head(start, stop)
+        pos = passages.word_class(head)
+        # A name is a noun, whatever its tag.
+        if pos != "NOUN" and passages.forms[head].istitle() and not passages.tokens.starts[head]:
+            return self.as_noun(Term(start, stop, head, "", pos))
         is_cited = head == stop - 1
         text = passages.cite(start, stop) if is_cited else "".join(passages.written(start, stop))
-        return Term(start, stop, head, text, passages.word_class(head))
+        return Term(start, stop, head, text, pos)
+
+    def as_noun(self, term: Term) -> Term:
+        """A word that stands where a noun does counts as written: "sports such as running"."""
+        if term.pos == "NOUN":
+            return term
+        return term._replace(text="".join(self.passages.written(term.start, term.stop)), pos="NOUN")
 
     def phrase(self, row: int, last_row: int | None = None) -> Term:
         stop = self.phrases.stop[row if last_row is None else last_row]
@@ -58,6 +69,9 @@ class SentenceTerms:
     def is_name(self, term: Term) -> bool:
         passages = self.passages
         return passages.pos[term.head] == "PROPN" and not passages.is_plural(term.head)
+
+    def is_everyday(self, term: Term) -> bool:
+        return 0 <= self.passages.pack.vectors.row(term.text) < EVERYDAY_WORDS
 
     def fixed(self) -> list[Term]:
         """Every term, in order."""
