@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -187,9 +188,19 @@ def _is_wordlike(form: str) -> bool:
     return all(map(str.isalnum, parts)) and sum(map(str.isalpha, bare)) * 2 >= len(bare)
 
 
+# Discovery reads a segment three times, and a finder takes seconds to make.
+_finders: WeakKeyDictionary[Segment, tuple[Pack, MentionFinder]] = WeakKeyDictionary()
+
+
+def finder_of(segment: Segment, pack: Pack) -> MentionFinder:
+    if segment not in _finders or _finders[segment][0] is not pack:
+        _finders[segment] = pack, MentionFinder(segment.types, pack)
+    return _finders[segment][1]
+
+
 def segment_mentions(segment: Segment, pack: Pack) -> Iterator[Mentions]:
     """A segment's mentions, a block of sentences at a time."""
-    finder = MentionFinder(segment.types, pack)
+    finder = finder_of(segment, pack)
     for start, tokens, sentence_starts in blocks_of(segment):
         yield finder.find(tokens, sentence_starts).shifted(start)
 

@@ -13,6 +13,7 @@ from ..pairs.pair import Pair
 from ..terms.extraction import Term
 from ..terms.heads import heads_of
 from .harvest import Place
+from .known import known_pairs
 from .neighbours import nearest, term_vectors
 from .short_forms import short_forms
 from .vocabulary import Vocabulary
@@ -20,12 +21,12 @@ from .vocabulary import Vocabulary
 # The weightiest first.
 REASONS = (
     *("abbreviation", "alias", "variant", "definition", "example", "naming", "part", "bracket"),
-    *("head", "contrast", "neighbour", "list", "meeting"),
+    *("head", "contrast", "neighbour", "lexicon", "list", "meeting"),
 )
 # By these, y is the general term or the whole.
 DIRECTED = ("definition", "example", "naming", "part", "head")
 MAX_HEADS, MAX_HEAD_PAIRS = 2, 40_000
-MAX_NEIGHBOUR_PAIRS = 50_000
+MAX_NEIGHBOUR_PAIRS, MAX_KNOWN_PAIRS = 50_000, 15_000
 # Each term's neighbours among all terms, and among those that are known to have kinds.
 NEIGHBOURS, GENERAL_NEIGHBOURS = 4, 2
 # A user's list is short, so that each of its terms can be tried with more of the others.
@@ -80,6 +81,8 @@ def find_candidates(index: Index, vocabulary: Vocabulary) -> list[Candidate]:
     grounds += [*_heads(vocabulary), *_variants(vocabulary), *_respellings(vocabulary)]
     general = Counter(y.key for _, y, reason, _, _ in grounds if reason in DIRECTED)
     grounds += _neighbours(vocabulary, general)
+    known = sorted(dict.fromkeys(known_pairs(vocabulary)), key=lambda p: -min(t.keyness for t in p))
+    grounds += [(x, y, "lexicon", 1, None) for x, y in known[:MAX_KNOWN_PAIRS]]
 
     fold, found = vocabulary.pack.forms.fold, {}
     grounds.sort(key=lambda ground: (REASONS.index(ground[2]), -ground[3]))

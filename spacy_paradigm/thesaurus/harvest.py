@@ -13,7 +13,7 @@ from ..evidence.sentences import reading_cost
 from ..evidence.statements import Statement, StatementFinder
 from ..lang.normalize import CLASS_BITS
 from ..lang.pack import Pack
-from ..terms.mentions import MentionFinder, Mentions, blocks_of
+from ..terms.mentions import Mentions, blocks_of, finder_of
 from ..util.arrays import Array, find
 
 # Terms meet if no other stands between them, and at most so many words.
@@ -64,7 +64,7 @@ def harvest(index: Index, pack: Pack, select: Selector, *, closed: bool, meeting
     """`closed` allows no terms but the selected. `meetings` pairs terms that merely stand close."""
     found = Harvest()
     for segment in index.segments:
-        mention_finder = MentionFinder(segment.types, pack)
+        mention_finder = finder_of(segment, pack)
         statement_finder = StatementFinder(segment.types, pack)
         for offset, tokens, starts in blocks_of(segment):
             mentions = mention_finder.find(tokens, starts)
