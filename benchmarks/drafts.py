@@ -2,11 +2,13 @@
 
     python -m benchmarks.drafts sample DRAFT > SAMPLE
     python -m benchmarks.drafts score DRAFT SAMPLE
+    python -m benchmarks.drafts terms TERMS > SAMPLE
 
 Fill in `label` with what y is to x in the corpus's field, and `particular` with `yes` if the pair
 belongs to that field and not to everyday language.
 """
 
+import csv
 import random
 import sys
 from pathlib import Path
@@ -17,7 +19,7 @@ from spacy_paradigm.pairs.files import read_records, write_table
 from spacy_paradigm.thesaurus.export.links import MIN_SCORE, LeftOut, Link, read_links, select
 from spacy_paradigm.thesaurus.export.solr import to_solr
 
-SIZE = 100
+SIZE, TERMS = 100, 200
 app = typer.Typer()
 
 
@@ -58,6 +60,15 @@ def score(draft: Path, labelled: Path) -> None:
         right = [item for item in items if all(labels[r.x, r.y] == r.label for r in item)]
         own = sum((item[0].x, item[0].y) in particular for item in right)
         print(f"{name}: {len(right)} of {len(items)} right, {own} of them particular")
+
+
+@app.command()
+def terms(listed: Path) -> None:
+    """Sample the output of `terms`. Fill in `wrong` where a person would not cite a term so."""
+    with listed.open(encoding="utf-8", newline="") as file:
+        rows = random.Random(0).sample(list(csv.DictReader(file, dialect="excel-tab")), TERMS)
+    cells = ([row["term"], row["pos"], row["variants"], ""] for row in rows)
+    write_table(sys.stdout, ["term", "pos", "variants", "wrong"], cells)
 
 
 if __name__ == "__main__":

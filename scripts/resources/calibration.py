@@ -2,7 +2,7 @@
 
     python -m scripts.resources.calibration INDEXES
 
-INDEXES is a folder with an index named like each file of `assets/model_labelled/candidates/LANG/`.
+INDEXES is a folder with an index named like each file of `assets/model_labelled/calibration/LANG/`.
 Both languages are fitted together, since each has too few rows of the rarer reasons.
 """
 
@@ -26,7 +26,7 @@ from spacy_paradigm.util.arrays import Array, softmax
 
 from ..inputs import run
 
-LABELLED = Path("assets/model_labelled/candidates")
+LABELLED = Path("assets/model_labelled/calibration")
 # The weight of the squared weights against the summed log loss.
 PENALTY = 1.0
 FOLDS = 5

@@ -14,6 +14,7 @@ MIN_LEMMA_SHARE = 0.2
 MIN_LOWER_SHARE = 0.15
 # A sentence's first word has a capital whatever it is.
 OPENING_WEIGHT = 0.01
+_BROKEN = re.compile("-[a-zäöü]")
 _DECLINED = re.compile("(?<=..)e[mnrs]?$")
 
 
@@ -37,6 +38,8 @@ def cite(spellings: Sequence[Spelling], pos: str, pack: Pack) -> str:
         forms[spelling.words[-1].lower()] += spelling.count
     usual = _usual(spellings, pack)
     *front, form = usual.words
+    if front and pos == "ADJ" and not pack.phrases.declined:
+        return usual.text
     head = _cited_head(form, usual.lemmas[-1], pos, forms, pack)
     if front and pack.phrases.declined:
         pairs = zip(front, usual.lemmas, strict=False)
@@ -50,6 +53,11 @@ def agreeing(word: str, lemma: str, head: str, pack: Pack) -> str:
         return word
     ending = pack.phrases.declined[pack.forms.gender(head) or "f"]
     return _DECLINED.sub(ending, word)
+
+
+def is_broken(noun: str) -> bool:
+    """Whether the end of a line has cut a German noun: Start-wert."""
+    return noun[:1].isupper() and _BROKEN.search(noun) is not None
 
 
 def is_regular_plural(form: str, lemma: str) -> bool:
@@ -76,6 +84,8 @@ def _usual(spellings: Sequence[Spelling], pack: Pack) -> Spelling:
         # German nouns have their capital anyway.
         if capitals > bool(pack.phrases.declined):
             weight *= MIN_LOWER_SHARE
+        if pack.phrases.declined and is_broken(form):
+            weight *= OPENING_WEIGHT
         votes[style] += spelling.count * weight  # type: ignore[assignment]
     usual = styles[votes.most_common(1)[0][0]]
     first, lemma = usual.words[0], usual.lemmas[0]
@@ -95,6 +105,10 @@ def _cited_head(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack
         return lemma if lemma != lemma.capitalize() or form.istitle() else lemma.lower()
     written = forms[lemma.lower()] / forms.total()
     if pack.phrases.declined:
+        if not written:
+            # Of two readings, that with an e is the likelier in a compound: Liste, not List.
+            readings = pack.forms.lemmas(form, NOUN)
+            lemma = lemma + "e" if lemma + "e" in readings else lemma
         # "Anpassen" is an infinitive, and no plural.
         is_verb = form.lower() in pack.forms.lemmas(form.lower(), VERB)
         is_listed = lemma in pack.forms.listed(form, NOUN)

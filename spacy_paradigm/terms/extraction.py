@@ -11,7 +11,7 @@ from ..corpus.index import Index
 from ..corpus.index.segment import Segment
 from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
-from ..util.arrays import Array, find, mix, offsets_of, ranges
+from ..util.arrays import Array, find, join, mix, offsets_of, ranges
 from ..util.storage import State
 from .citation import Spelling, cite
 from .mentions import Mentions, segment_mentions
@@ -97,9 +97,10 @@ def general_frequencies(index: Index, pack: Pack, min_count: int) -> State:
 def keyness(keys: Array, counts: Array, n_tokens: int, pack: Pack) -> Array:
     general, table = np.zeros(len(keys)), pack.general
     if table:
-        rows = find(table["keys"], (keys >> np.uint64(32)).astype(np.uint32))
+        # This half of a key has no word class, so a word's classes count together.
+        places, rows = join(table["keys"], (keys >> np.uint64(32)).astype(np.uint32))
         found = 2 ** (table["steps"][rows] / STEPS_PER_DOUBLING)
-        general = np.where(rows >= 0, found, 0) * 1e6 / table["tokens"]
+        general = np.bincount(places, found, len(keys)) * 1e6 / table["tokens"]
     return (counts * 1e6 / n_tokens + KEYNESS_SMOOTHING) / (general + KEYNESS_SMOOTHING)
 
 

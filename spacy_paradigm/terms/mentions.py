@@ -77,6 +77,7 @@ class MentionFinder:
         for number, name in [*enumerate(TERM_CLASSES), (NOUN, "PROPN")]:
             self.word_class[(pos == CODES[name]) & self.wordlike] = number
         self.word_class[among(lemmas, rules.empty) | among(forms, rules.empty)] = _NO_CLASS
+        self.word_class[[lemma.endswith("-") for lemma in lemmas]] = _NO_CLASS
         self.name = pos == CODES["PROPN"]
         inflected = self.lemmas.value != Hashed.of(map(fold, forms)).value
         generic = among(lemmas, rules.generic) | among(forms, rules.generic)
@@ -93,6 +94,7 @@ class MentionFinder:
             [w.islower() for w in forms], bool
         )
         self.in_prose |= pos == CODES["AUX"]
+        self.particle = (pos == CODES["PART"]) & bool(rules.declined)
         self.object = np.isin(pos, [CODES["DET"], CODES["PRON"]])
         self.addressee = np.array([form in rules.addressees for form in forms], bool)
         self.verb_like = np.zeros(len(forms), bool)
@@ -120,6 +122,8 @@ class MentionFinder:
         after_opener = np.append(False, self.opens_phrase[last[:-1]]) & continues
         modifier = self.modifier[last] | self.participle[last] & after_opener
         modifier |= joined & (word_class == ADJ) | owned & self.name[last]
+        # In "zu beachtende Vorschrift", the particle belongs to the adjective.
+        modifier &= ~(np.append(False, self.particle[last[:-1]]) & continues)
         modifier &= ~owned | self.name[last]
         # Letters and numbers count after a noun: "vitamin D", "type 2 diabetes".
         after_noun = np.append(False, (word_class == NOUN)[:-1]) & continues

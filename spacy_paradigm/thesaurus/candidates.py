@@ -1,6 +1,5 @@
 """The pairs of terms that are worth classifying, each with the grounds for it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ import numpy as np
 from ..corpus.index import Index
 from ..lang.normalize import TERM_CLASSES
 from ..pairs.pair import Pair
+from ..terms.citation import is_broken
 from ..terms.extraction import Term
 from ..terms.heads import heads_of
 from .harvest import Place
@@ -33,8 +33,6 @@ NEIGHBOURS, GENERAL_NEIGHBOURS = 4, 2
 LISTED_NEIGHBOURS = 20
 # Two shorter words that differ by a letter are seldom the same word.
 MIN_VARIANT_CHARS = 6
-# A noun that a line's end has cut: "Start-wert".
-_BROKEN = re.compile("-[a-zäöü]")
 
 
 @dataclass(slots=True)
@@ -131,7 +129,7 @@ def _respellings(vocabulary: Vocabulary) -> Iterator[Ground]:
     for term in vocabulary.terms:
         for text in term.variants if term.pos == "NOUN" else ():
             is_respelled = fold(text) == fold(term.text) and _words(text) != _words(term.text)
-            if is_respelled and not (term.text.istitle() and _BROKEN.search(text)):
+            if is_respelled and not (vocabulary.pack.phrases.declined and is_broken(text)):
                 yield replace(term, text=text, variants=()), term, "variant", 1, None
                 break
 
