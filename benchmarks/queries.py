@@ -8,7 +8,7 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc
 
-from scripts.resources.starter import lexicon_pairs
+from scripts.resources.starter_pairs import from_lexicon
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
 from spacy_paradigm.lang.pack import installed_pack
@@ -28,7 +28,7 @@ SEARCHES = {
 @cache
 def labelled_pairs(lang: str) -> list[Pair]:
     """Pairs of all labels from the lexicon, in which frequent words are the likelier."""
-    pairs = list({pair.key: pair for pair in lexicon_pairs(installed_pack(lang), 16_000)}.values())
+    pairs = list({row[:2]: Pair(*row) for row in from_lexicon(installed_pack(lang), 16_000)}.values())
     return [pairs[row] for row in np.random.default_rng(0).permutation(len(pairs))]
 
 

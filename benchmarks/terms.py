@@ -27,7 +27,7 @@ from spacy_paradigm.util.arrays import Array
 
 SURE = 0.9
 EVIDENCE = {
-    "form": ("form", "term_form"),
+    "form": ("form", "term_form", "term_parts"),
     "corpus": ("association", "frames", "distribution", "lexicon_patterns"),
     "lexicon, glossary and vectors": ("lexicon", "glossary", "vectors", "lexicon_network"),
     "encoder": ("term_encoder",),

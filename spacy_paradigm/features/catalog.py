@@ -14,6 +14,7 @@ from .neighbours import TrainingNeighbours
 from .pieces import LexiconPatterns, PatternPieces
 from .term_encoder import EncoderKernel, TermEncoding
 from .term_form import TermForm
+from .term_parts import TermParts
 from .vectors import LexiconKernel, LexiconNetwork, VectorKernel, VectorSimilarity
 
 # Saved models rely on these: a name keeps its meaning, and a changed group gets a new name.
@@ -31,6 +32,7 @@ GROUPS: dict[str, Callable[[], FeatureGroup]] = {
     "lexicon_kernel": LexiconKernel,
     "lexicon_patterns": LexiconPatterns,
     "term_form": TermForm,
+    "term_parts": TermParts,
     "glossary": GlossaryStatements,
     "term_encoder": TermEncoding,
     "encoder_kernel": EncoderKernel,

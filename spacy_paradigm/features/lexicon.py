@@ -13,6 +13,14 @@ from .group import WORD_VECTORS, Columns, MirroredGroup, maxima, where_known
 MAX_DEPTH = 6
 # So many of a word's strongest neighbours are compared with the other word's vector.
 COMPARED = 10
+# The columns that say most plainly that the lexicon has a pair under a label.
+DIRECT_PATHS = {
+    "synonym": ["senses of X & senses of Y"],
+    "antonym": ["antonyms of X & word of Y", "antonyms of Y & word of X"],
+    "hypernym": ["parents of X & senses of Y", "grandparents of X & senses of Y"],
+    "hyponym": ["parents of Y & senses of X", "grandparents of Y & senses of X"],
+    "cohyponym": ["parents of X & parents of Y"],
+}
 
 
 def neighbourhoods(

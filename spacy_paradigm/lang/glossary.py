@@ -26,6 +26,9 @@ class Glossary:
         self.origins = frozenset(state["origins"])
         self.terms = decode_lines(state["terms"])
         self._bounds = offsets_of(state["sizes"]).tolist()
+        self._lists = {name: state[name].tolist() for name in ("mentions", "concepts", "kinds")}
+        self._keys = _key("\n".join(self.terms)).split("\n")
+        self._linked: dict[str, dict[str, set[str]]] = {}
 
     @classmethod
     def of(cls, statements: Iterable[Statement], origins: Sequence[str] = ()) -> "Glossary":
@@ -45,40 +48,68 @@ class Glossary:
             }
         )
 
-    def __contains__(self, term: str) -> bool:
-        return _key(term) in self._spellings
-
     def neighbours(self, term: str, pos: str | None = None) -> Iterator[tuple[str, str]]:
         """(other term, what it is to this one), once for each statement that has both."""
-        state = self.state
-        for statement, own in self._places(term):
-            if pos in (None, TERM_CLASSES[state["classes"][statement]]):
-                rows = slice(self._bounds[statement], self._bounds[statement + 1])
-                listed = zip(
-                    state["mentions"][rows].tolist(), state["concepts"][rows].tolist(), strict=True
-                )
-                for number, concept in listed:
-                    if label := self._label(statement, own, concept):
-                        yield self.terms[number], label
+        classes = self.state["classes"]
+        for statement, number, label in self._stated(_key(term)):
+            if pos in (None, TERM_CLASSES[classes[statement]]):
+                yield self.terms[number], label
 
     def labels(self, x: str, y: str) -> list[str]:
         """What y is to x, in each statement that has both."""
-        of_y = dict(self._places(y))
-        found = (self._label(s, own, of_y[s]) for s, own in self._places(x) if s in of_y)
+        of_y = dict(self._places(_key(y)))
+        found = (self._label(s, own, of_y[s]) for s, own in self._places(_key(x)) if s in of_y)
         return list(filter(None, found))
 
+    def surroundings(self, term: str) -> dict[str, frozenset[str]]:
+        """The keys of the terms around one, over several statements."""
+        itself = frozenset([_key(term)] if _key(term) in self._spellings else [])
+        synonyms = self._step(itself, "synonym")
+        parents = self._step(itself | synonyms, "hypernym")
+        grandparents = self._step(parents, "hypernym")
+        return {
+            "term": itself,
+            "synonyms": synonyms - itself,
+            "antonyms": self._step(synonyms, "antonym"),
+            "parents": parents,
+            "grandparents": grandparents,
+            "ancestors": self._step(grandparents, "hypernym"),
+            "wholes": self._step(synonyms, "holonym"),
+            "kinds": self._step(itself, "hyponym"),
+        }
+
+    def _step(self, keys: frozenset[str], label: str) -> frozenset[str]:
+        return frozenset().union(*(self._links(key).get(label, ()) for key in keys))
+
+    def _links(self, key: str) -> dict[str, set[str]]:
+        if key not in self._linked:
+            links = defaultdict(set)
+            for _, number, label in self._stated(key):
+                if label not in ("cohyponym", "unrelated", "meronym"):
+                    links[label].add(self._keys[number])
+            self._linked[key] = links
+        return self._linked[key]
+
+    def _stated(self, key: str) -> Iterator[tuple[int, int, str]]:
+        """(statement, the other term's number, label)."""
+        mentions, concepts = self._lists["mentions"], self._lists["concepts"]
+        for statement, own in self._places(key):
+            for row in range(self._bounds[statement], self._bounds[statement + 1]):
+                if label := self._label(statement, own, concepts[row]):
+                    yield statement, mentions[row], label
+
     def _label(self, statement: int, own: int, other: int) -> str | None:
-        kind = KINDS[self.state["kinds"][statement]]
+        kind = KINDS[self._lists["kinds"][statement]]
         if own == other:
             return "synonym"
         if own and other:
             return "cohyponym" if kind in _REVERSE else None
         return _REVERSE.get(kind, kind) if own else kind
 
-    def _places(self, term: str) -> list[tuple[int, int]]:
+    def _places(self, key: str) -> list[tuple[int, int]]:
         """(statement, concept) of each mention."""
         places, offsets = self._by_term
-        numbers = self._spellings.get(_key(term), ())
+        numbers = self._spellings.get(key, ())
         return [tuple(row) for n in numbers for row in places[offsets[n] : offsets[n + 1]].tolist()]
 
     @cached_property
@@ -91,7 +122,7 @@ class Glossary:
     @cached_property
     def _spellings(self) -> dict[str, list[int]]:
         found = defaultdict(list)
-        for number, key in enumerate(_key("\n".join(self.terms)).split("\n")):
+        for number, key in enumerate(self._keys):
             found[key].append(number)
         return dict(found)
 

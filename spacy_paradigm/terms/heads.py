@@ -20,6 +20,19 @@ def heads_of(term: str, pack: Pack) -> list[str]:
     return found
 
 
+def modifier_and_head(term: str, pack: Pack) -> tuple[str, str]:
+    """A word that has no parts is its own head."""
+    words = term.split() or [term]
+    link = next((n for n, word in enumerate(words) if n and word in pack.phrases.links), len(words))
+    behind = [word for word in words[link:] if word not in pack.phrases.links]
+    if len(words) == 1 and term[0].isupper():
+        for start, end in pack.forms.splits(term):
+            stems = (start.removesuffix(link) for link in ("-", "s", "n", "en"))
+            known = next((stem for stem in stems if pack.vectors.row(stem) >= 0), start)
+            return known, end[0].upper() + end[1:]
+    return " ".join([*words[: link - 1], *behind]), words[link - 1]
+
+
 def parts_of(term: str, pack: Pack) -> list[str]:
     """Its folded words, without links such as "of". A compound gives its modifier and head."""
     parts: list[str] = []

@@ -8,7 +8,7 @@ from ..features.form import WordForm
 from ..features.frames import Frames
 from ..features.glossary import stated_labels
 from ..features.group import FeatureGroup, sided
-from ..features.lexicon import LexiconPaths
+from ..features.lexicon import DIRECT_PATHS, LexiconPaths
 from ..features.term_encoder import TermEncoding
 from ..features.term_form import compare
 from ..pairs.pair import LABELS, Prediction
@@ -47,15 +47,6 @@ _FRAMES = {
     "or X": "joins {x} and {y} by “or”",
     "and X": "joins {x} and {y} by “and”",
 }
-_PATHS = {
-    "synonyms of X & word of Y": "synonym",
-    "antonyms of X & word of Y": "antonym",
-    "hypernyms of X & word of Y": "hypernym",
-    "hypernyms of Y & word of X": "hyponym",
-    "grandparents of X & senses of Y": "hypernym",
-    "grandparents of Y & senses of X": "hyponym",
-    "parents of X & parents of Y": "cohyponym",
-}
 MAX_FRAMES = 3
 
 
@@ -90,8 +81,11 @@ class _Grounds:
 
     def _lexicon(self) -> Iterator[str]:
         columns = self._columns(LexiconPaths())
-        if columns.get(path := max(_PATHS, key=lambda path: columns.get(path, 0)), 0) > 0:
-            yield f"The dictionary has a sense in which {self._say(_PATHS[path])}."
+        weights = {label: max(map(columns.__getitem__, p)) for label, p in DIRECT_PATHS.items()}
+        # Synonyms share their parents too, so the closer relation is named first.
+        if found := [label for label, weight in weights.items() if weight > 0]:
+            label = self.prediction.label if self.prediction.label in found else found[0]
+            yield f"The dictionary has a sense in which {self._say(str(label))}."
 
     def _form(self, columns: dict[str, float]) -> Iterator[str]:
         yield from self._fired(_FORMS, columns)[:1]
