@@ -28,7 +28,9 @@ SEARCHES = {
 @cache
 def labelled_pairs(lang: str) -> list[Pair]:
     """Pairs of all labels from the lexicon, in which frequent words are the likelier."""
-    pairs = list({row[:2]: Pair(*row) for row in from_lexicon(installed_pack(lang), 16_000)}.values())
+    pairs = list(
+        {row[:2]: Pair(*row) for row in from_lexicon(installed_pack(lang), 16_000)}.values()
+    )
     return [pairs[row] for row in np.random.default_rng(0).permutation(len(pairs))]
 
 

@@ -102,7 +102,9 @@ def encoder_state(student: Checkpoint) -> dict[str, Any]:
         "tokenizer": np.frombuffer(student.tokenizer.to_str().encode(), np.uint8),
         "pieces": _array(numbers).astype(np.int8),
         "piece_scales": _array(scales),
-        "positions": positions[:MAX_TERM_TOKENS + 2] if student.frame else positions[1 : MAX_TERM_TOKENS + 1],
+        "positions": positions[: MAX_TERM_TOKENS + 2]
+        if student.frame
+        else positions[1 : MAX_TERM_TOKENS + 1],
         "frame": student.frame,
         "norm": [_array(network.norm.weight), _array(network.norm.bias)],
         "alone": Graph(list(network.layers[:split])).serialise(),

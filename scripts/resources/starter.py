@@ -30,7 +30,16 @@ from .starter_pairs import training_pairs
 
 GROUPS = (
     *("association", "frames", "distribution", "lexicon_patterns"),
-    *("form", "term_form", "term_parts", "vectors", "lexicon", "lexicon_network", "glossary", "term_encoder"),
+    *(
+        "form",
+        "term_form",
+        "term_parts",
+        "vectors",
+        "lexicon",
+        "lexicon_network",
+        "glossary",
+        "term_encoder",
+    ),
 )
 BALANCE = 0.35
 HIDDEN = {("lexicon",): 0.1, ("lexicon", "vectors"): 0.08}

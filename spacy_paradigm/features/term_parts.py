@@ -50,7 +50,9 @@ class TermParts(MirroredGroup):
             same = np.array([x.lower() == y.lower() for x, y in words]) & asked
             rows = np.flatnonzero(asked & ~same)
             # The columns are the same for every batch, so one without such pairs asks about any.
-            related = Batch([Pair(*row) for row in words[rows]] or batch.pairs[:1], Index(pack.lang), pack)
+            related = Batch(
+                [Pair(*row) for row in words[rows]] or batch.pairs[:1], Index(pack.lang), pack
+            )
             columns[f"same {kind}"] = same
             for name, values in _relate(related).items():
                 columns[f"{kind}, {name}"] = np.full(len(batch), np.nan)

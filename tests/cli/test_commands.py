@@ -101,7 +101,7 @@ def test_train_replaces_only_its_own_files_and_can_leave_out_the_corpus(
         ("evaluate pairs.tsv --lang en --output corpus.txt", "not written by evaluate"),
         ("evaluate pairs.tsv --index index --folds 1", "folds"),
         ("index corpus.txt --lang en --output new --workers 0", "at least 1"),
-        ("explain hot cold --lang en --pos adverb", "NOUN"),
+        ("explain hot cold --lang en --pos pronoun", "NOUN"),
         ("classify pairs.tsv --lang en --encoding hex", "no text encoding"),
         ("search X --index index", "capital X and Y"),
         ("concordance hot cold --index index --marker sofa", "not in the marker list"),

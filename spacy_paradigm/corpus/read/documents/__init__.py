@@ -22,7 +22,7 @@ SUFFIXES = {
 DOCUMENT_FORMATS = tuple(SUFFIXES)
 _HTML_TAG = re.compile(r"</(p|div|span|a|b|i|em|strong|li|td|h\d)>|<br ?/?>", re.IGNORECASE)
 _SAMPLED_PARAGRAPHS = 100
-_EXTRA_PARSERS = {"rst": "docutils", "pdf": "pdfminer", "docx": "mammoth"}
+_EXTRA_PARSERS = {"pdf": "pdfminer", "docx": "mammoth"}
 
 
 def document_format(path: Path) -> str | None:
