@@ -94,6 +94,10 @@ class Terms:
         tokens = segment.tokens[positions]
         used, renumbered = renumber(tokens >> 1)
         finder = MentionFinder(segment.types.take(used), self.pack)
+        # "Good" and "small" belong in no term list, but they do fill patterns.
+        finder.generic[:] = False
+        # A window is too short to tell a heading from prose.
+        finder.in_prose[:] = True
         found = finder.find(renumbered << 1 | tokens & 1, offsets_of(sizes)[:-1])
         rows = owners(sizes)[found.start]
         start, stop = positions[found.start], positions[found.stop - 1] + 1

@@ -118,6 +118,7 @@ def test_a_listed_pattern_filters_even_if_it_is_no_valid_query():
         ("en", "She sat on the sofa (couch).", "X (Y)", ("sofa", "couch")),
         ("en", "Use the input/output here.", "X/Y", ("input", "output")),
         ("en", "Is a whale a fish?", "is a X a Y?", ("whale", "fish")),
+        ("de", "Es ist weder groß noch klein.", "weder X:adj noch Y/ADJ", ("groß", "klein")),
         ("de", "Er mag weder Hunde noch Katzen.", "weder X:noun noch Y/NOUN", ("Hund", "Katze")),
         ("de", "Er mag Tiere, z. B. Hunde.", "Y, z. B. X", ("Hund", "Tier")),
         ("de", "Er mag Tiere, z. B. Hunde.", "Y, z.B. X", ("Hund", "Tier")),
