@@ -1,7 +1,7 @@
 """Docs as the index would read them, with the way back to their tokens and characters."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from spacy.attrs import IDX, LENGTH
@@ -15,6 +15,8 @@ from ..lang.tags import PLAIN, UPOS
 from ..terms.citation import Spelling, cite
 from ..util.arrays import Array, offsets_of
 from .untagged import tagged
+
+MAX_REMEMBERED = 50_000
 
 
 class Passages:
@@ -69,10 +71,15 @@ class Passages:
             return self.forms[start]
         opens = bool(self.tokens.starts[start])
         spelling = Spelling(self.written(start, stop), tuple(self.lemmas[start:stop]), 1, opens)
-        return cite([spelling], self.word_class(stop - 1) or "", self.pack)
+        return _cite(spelling, self.word_class(stop - 1) or "", self.pack)
 
     @cached_property
     def _chars(self) -> Array:
         """(places, 2): each token's first character and its length."""
         tables = [doc.to_array([IDX, LENGTH]) for doc in self.docs]  # type: ignore[list-item]
         return np.concatenate(tables)[self._kept]
+
+
+@lru_cache(MAX_REMEMBERED)
+def _cite(spelling: Spelling, pos: str, pack: Pack) -> str:
+    return cite([spelling], pos, pack)
