@@ -1,43 +1,18 @@
 """Find the confidently related terms within the sentences of Docs."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from ..models.classifier import Classifier
 from ..models.corrections import CORRECTION
 from ..pairs.pair import INVERSE, Pair, Prediction
-from .candidates import ABBREVIATION, ATTACHED, SIBLINGS, Candidate, CandidateFinder
+from .candidates import Candidate, CandidateFinder
 from .extensions import Relation
 from .passages import Passages
+from .verdicts import Verdict, judge
 
 MAX_CACHED = 50_000
-# By how much each kind of wording multiplies the odds that the model gives its label.
-LIFTS = {
-    ABBREVIATION: 10_000,
-    "alias": 300,
-    "example": 300,
-    "definition": 300,
-    "naming": 100,
-    "part": 50,
-    "bracket": 10,
-    "contrast": 3,
-    SIBLINGS: 10,
-}
-# Each doubt about a statement divides its lift by this.
-DOUBT = 10
-# The model cannot rule out what a sentence states, since it does not see the words' senses.
-MIN_BELIEF = 0.01
-# What is believed of a pair of which the model knows nothing.
-OPEN_BELIEF = 0.2
-# Such terms stand in for each other, so no preposition joins them: "season with salt".
-_SUBSTITUTES = ("synonym", "hypernym", "hyponym")
-
-
-class Verdict(NamedTuple):
-    label: str | None
-    score: float
 
 
 class Annotator:
@@ -54,8 +29,8 @@ class Annotator:
         chosen: dict[tuple[int, int], tuple[Candidate, Verdict]] = {}
         covered: set[tuple[int, int]] = set()
         for candidate, prediction in zip(candidates, self._classify(candidates), strict=True):
-            verdict = self._judge(candidate, prediction)
-            is_related = verdict.label not in (None, "unrelated")
+            verdict = judge(candidate, prediction, self.classifier.labels)
+            is_related = verdict.label is not None
             is_sure = CORRECTION in prediction.sources or (
                 is_related and verdict.score >= min_score
             )
@@ -75,21 +50,6 @@ class Annotator:
         new = [pair for pair in dict.fromkeys(pairs) if pair not in answers]
         answers.update(zip(new, self.classifier.classify(new), strict=True))
         return [answers[pair] for pair in pairs]
-
-    def _judge(self, candidate: Candidate, prediction: Prediction) -> Verdict:
-        """Weigh the sentence's wording with the model's answer. A person's decision stands."""
-        alone, stated = Verdict(prediction.label, prediction.score), candidate.stated
-        if CORRECTION in prediction.sources:
-            return alone
-        if candidate.reason == ATTACHED and alone.label in _SUBSTITUTES:
-            return Verdict(None, 0)
-        if stated is None or stated not in self.classifier.labels:
-            return alone
-        belief = max(MIN_BELIEF, prediction.scores.get(stated, OPEN_BELIEF))
-        lifted = LIFTS[candidate.reason] / DOUBT**candidate.doubts * belief
-        said = Verdict(stated, lifted / (lifted + 1 - belief))
-        may_differ = not candidate.is_settled and alone.label != "unrelated"
-        return alone if may_differ and alone.score > said.score else said
 
 
 def _relation(passages: Passages, candidate: Candidate, verdict: Verdict) -> Relation:

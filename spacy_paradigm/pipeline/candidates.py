@@ -15,6 +15,7 @@ from .passages import Passages
 from .sentence_terms import SentenceTerms, Term
 
 ABBREVIATION, SIBLINGS, ATTACHED = "abbreviation", "siblings", "attached"
+MAX_DOUBTS = 2
 
 
 class Candidate(NamedTuple):
@@ -84,7 +85,8 @@ class CandidateFinder:
             if said.label == "hypernym":
                 x = terms.as_noun(x)
             for y, doubts in _readings(said, x, terms):
-                yield Candidate(x, y, said.label, said.reason, doubts)
+                if doubts <= MAX_DOUBTS:
+                    yield Candidate(x, y, said.label, said.reason, doubts)
             if said.reason == "example":
                 examples[said.y].append(x)
         for items in examples.values():
@@ -111,7 +113,8 @@ def _readings(said: Statement, x: Term, terms: SentenceTerms) -> Iterator[tuple[
         if owner := terms.plural_before(said.y):
             yield owner, doubts
     # "The company is a contractor" defines nothing, but names and rare words are introduced so.
-    doubts += said.reason == "definition" and terms.is_everyday(x) and not terms.is_name(x)
+    if said.reason == "definition":
+        doubts = 0 if terms.is_name(x) else doubts + terms.is_everyday(x)
     doubts += terms.is_name(y)
     yield y, doubts
     # The model may know what a "robust wine" is only as a wine.

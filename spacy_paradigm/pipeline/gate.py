@@ -12,7 +12,9 @@ MAX_DISTANCE = 40
 MAX_PAIRS_IN_SENTENCE = 100
 # The farther apart two terms stand, the more alike their vectors must be.
 CLOSE, NEAR = 5, 20
-MIN_COSINE_CLOSE, MIN_COSINE_NEAR = 0.35, 0.55
+MIN_COSINE_CLOSE, MIN_COSINE_NEAR = 0.55, 0.65
+# For terms with one word between them. Opposites joined by "or" may be less alike still.
+MIN_COSINE_NEXT, MIN_COSINE_ALTERNATIVES = 0.45, 0.35
 # Only links between the usual senses of two words.
 MIN_LINK = 0.7
 _CLASS_NUMBERS = {name: number for number, name in enumerate([*TERM_CLASSES, None])}
@@ -46,7 +48,11 @@ def find_pairs(terms: list[Term], passages: Passages, has_corpus: bool) -> list[
     rows, sides = np.unique(np.stack([text[x[open_]], text[y[open_]]]), return_inverse=True)
     vectors = pack.vectors.lookup([texts[row] for row in rows.tolist()])
     cosine = np.einsum("ij,ij->i", *vectors[sides.reshape(2, -1)])
-    least = np.where(close[open_], MIN_COSINE_CLOSE, MIN_COSINE_NEAR)
+    least = np.select(
+        [coordinated & (word_class[x] != _CLASS_NUMBERS["NOUN"]), distance == 2, close],
+        [MIN_COSINE_ALTERNATIVES, MIN_COSINE_NEXT, MIN_COSINE_CLOSE],
+        MIN_COSINE_NEAR,
+    )[open_]
     # A domain term has no vector, but the corpus may know it.
     wanted[open_] |= (cosine >= least) | (has_corpus & close[open_] & (cosine == 0))
 
