@@ -116,7 +116,7 @@ def _cited_head(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack
     else:
         known = written > 0 or pack.vectors.row(lemma) >= 0 or lemma.isupper()
         is_sure = written >= MIN_LEMMA_SHARE or is_regular_plural(form, lemma) and known
-    if not is_sure:
+    if not is_sure and not form.endswith("-"):
         commonest = forms.most_common(1)[0][0]
         lemma = form if form.lower() == commonest else commonest
     # The capitals are those of the text, since taggers lower many: StGB, iPhone.

@@ -77,7 +77,9 @@ class MentionFinder:
         for number, name in [*enumerate(TERM_CLASSES), (NOUN, "PROPN")]:
             self.word_class[(pos == CODES[name]) & self.wordlike] = number
         self.word_class[among(lemmas, rules.empty) | among(forms, rules.empty)] = _NO_CLASS
-        self.word_class[[lemma.endswith("-") for lemma in lemmas]] = _NO_CLASS
+        # "Ein-" is a term only where its lemma is the completed word.
+        spelled = zip(forms, lemmas, strict=True)
+        self.word_class[[f.endswith("-") and len(w) <= len(f) for f, w in spelled]] = _NO_CLASS
         self.name = pos == CODES["PROPN"]
         inflected = self.lemmas.value != Hashed.of(map(fold, forms)).value
         generic = among(lemmas, rules.generic) | among(forms, rules.generic)

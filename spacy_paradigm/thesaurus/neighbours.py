@@ -14,8 +14,7 @@ BLOCK_ROWS = 500
 def term_vectors(terms: Sequence[Term], pack: Pack) -> Array:
     """(terms, width): by the encoder, or by the word vectors of a pack that has none."""
     texts = [term.text for term in terms]
-    encoder = getattr(pack, "encoder", None)
-    return encoder.vectors(texts) if encoder else pack.vectors.lookup(texts)
+    return pack.encoder.vectors(texts) if pack.encoder else pack.vectors.lookup(texts)
 
 
 def nearest(vectors: Array, rows: Array, among: Array, n: int) -> Iterator[tuple[int, int, float]]:
