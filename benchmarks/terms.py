@@ -28,8 +28,8 @@ from spacy_paradigm.util.arrays import Array
 SURE = 0.9
 EVIDENCE = {
     "form": ("form", "term_form", "term_parts"),
-    "corpus": ("association", "frames", "distribution", "lexicon_patterns"),
-    "lexicon, glossary and vectors": ("lexicon", "glossary", "vectors", "lexicon_network"),
+    "corpus": ("association", "frames", "lexicon_patterns"),
+    "lexicon, glossary and vectors": ("lexicon", "glossary", "term_network"),
     "encoder": ("term_encoder",),
 }
 Scorer = Callable[[Array, Array, Array], dict[str, float]]

@@ -29,19 +29,15 @@ from .glossary import build_glossary
 from .starter_pairs import training_pairs
 
 GROUPS = (
-    *("association", "frames", "distribution", "lexicon_patterns"),
-    *(
-        "form",
-        "term_form",
-        "term_parts",
-        "vectors",
-        "lexicon",
-        "lexicon_network",
-        "glossary",
-        "term_encoder",
-    ),
+    *("association", "frames", "lexicon_patterns"),
+    *("form", "term_form", "term_parts"),
+    *("lexicon", "glossary", "term_network", "term_encoder"),
 )
-BALANCE = 0.35
+BALANCE = 0.3
+# A pair that somebody asks about is related more often than the pairs that we find in text, and
+# people call more things synonyms than our lists do. These factors correct each label's odds.
+ASKED_ODDS = {"synonym": 2, "hypernym": 1.2, "hyponym": 1.2, "unrelated": 0.4}
+ASKED_ODDS |= {"holonym": 0.6, "meronym": 0.6}
 HIDDEN = {("lexicon",): 0.1, ("lexicon", "vectors"): 0.08}
 CORPUS_SHARE = 1 / 12
 BATCH_SIZE = 1000
@@ -190,6 +186,10 @@ def fit(pairs: list[Pair], evidence: Evidence, groups: Sequence[str] = GROUPS) -
     blocks = [{name: rows.blocks.get(name, {}) for name in model.groups} for rows in found]
     targets = np.array([LABELS.index(label) for label in labels])[numbers]
     model.fit_blocks(blocks, targets, assign_folds(pairs, FOLDS)[numbers // 2], HIDDEN)
+    shift = np.log([ASKED_ODDS.get(label, 1) for label in LABELS]) / model.trust[0]
+    for network in model.networks:
+        _, bias = network.layers[-1]
+        bias += shift
     return model
 
 

@@ -14,6 +14,7 @@ from .neighbours import TrainingNeighbours
 from .pieces import LexiconPatterns, PatternPieces
 from .term_encoder import EncoderKernel, TermEncoding
 from .term_form import TermForm
+from .term_network import TermNetwork
 from .term_parts import TermParts
 from .vectors import LexiconKernel, LexiconNetwork, VectorKernel, VectorSimilarity
 
@@ -33,6 +34,7 @@ GROUPS: dict[str, Callable[[], FeatureGroup]] = {
     "lexicon_patterns": LexiconPatterns,
     "term_form": TermForm,
     "term_parts": TermParts,
+    "term_network": TermNetwork,
     "glossary": GlossaryStatements,
     "term_encoder": TermEncoding,
     "encoder_kernel": EncoderKernel,

@@ -8,30 +8,27 @@ import numpy as np
 from ..corpus.index import Index
 from ..evidence.batch import Batch
 from ..lang.pack import Pack
-from ..pairs.pair import INVERSE, LABELS, Pair
+from ..pairs.pair import LABELS, Pair
 from ..terms.heads import modifier_and_head
 from .glossary import GlossaryStatements
 from .group import WORD_VECTORS, Columns, MirroredGroup, sided, where_known
 from .lexicon import DIRECT_PATHS, LexiconPaths
-from .vectors import NETWORK_LABELS, LexiconNetwork
+from .term_network import TermNetwork
 
-_GROUPS = GlossaryStatements(), LexiconPaths(), LexiconNetwork()
+_GROUPS = GlossaryStatements(), LexiconPaths(), TermNetwork()
 
 
 def _relate(batch: Batch) -> Columns:
-    """What each group that knows single words says about each label, and the cosine."""
+    """What each group that knows single words says about each label."""
     glossary, lexicon, network = (group.extract(batch) for group in _GROUPS)
     columns = {f"listed {name}": glossary[name] for name in map(sided, LABELS)}
     for label, paths in DIRECT_PATHS.items():
         columns[f"path {sided(label)}"] = np.max([lexicon[path] for path in paths], axis=0)
-    turned = _GROUPS[2].extract(batch.swapped)
-    for label in NETWORK_LABELS if network else ():
-        columns[f"network {sided(label)}"] = network[label] + turned[INVERSE.get(label, label)]
-    return columns | {"cosine": batch.vectors.prod(axis=1).sum(axis=1)}
+    return columns | {f"network {name}": values for name, values in network.items()}
 
 
 class TermParts(MirroredGroup):
-    reads, parts = "vectors", (*WORD_VECTORS, "weights", "glossary")
+    reads, parts = "vectors", (*WORD_VECTORS, "term_network", "glossary")
 
     def origins(self, pack: Pack) -> frozenset[str]:
         return frozenset().union(*(group.origins(pack) for group in _GROUPS))

@@ -52,6 +52,8 @@ class Pack:
     affixes = Part[State]("affixes.json", dict, dict)
     # The vector network and the pattern weights that were trained on lexicon pairs.
     weights = Part[State]("weights.bin", dict, dict)
+    # A network over the vectors that was trained on the same pairs as the encoder.
+    term_network = Part[State]("term_network.bin", dict, dict)
     starter = Part[State]("starter.bin", dict, dict)
 
     def __init__(self, lang: str, files: Mapping[str, PackFile], own: State | None = None) -> None:
@@ -96,6 +98,10 @@ class Pack:
     @cached_property
     def network(self) -> Network:
         return Network(self.weights["network"]["layers"])
+
+    @cached_property
+    def vector_network(self) -> Network:
+        return Network(self.term_network["layers"])
 
     def extended_vectors(self, pipeline: str) -> Vectors:
         """The file's vectors, and all those of a spaCy pipeline."""
