@@ -16,9 +16,8 @@ vars:
   fast: false
   # For `papers`: a table of each word's number of senses and semantic class, in place of WordNet.
   senses: "default"
-  # For `resources`: a folder of further dictionaries, and the time to train each encoder.
+  # For `resources`: a folder of further dictionaries to train the encoder on.
   dictionaries: "none"
-  encoder_minutes: 30
 
 directories: ["corpus", "training", "metrics", "packages"]
 
@@ -118,6 +117,6 @@ commands:
 
   - name: build-resources
     help: "Rebuild the language packs that ship in the wheel"
-    script: ['python -m scripts.resources "${vars.dictionaries}" ${vars.encoder_minutes}']
+    script: ['python -m scripts.resources "${vars.dictionaries}"']
     deps: ["corpus/indexes.json", "assets/model_labelled"]
     outputs: ["spacy_paradigm/data"]

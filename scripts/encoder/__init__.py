@@ -1,1 +1,1 @@
-"""Train the term encoder. `network`, `batches`, `examples` and `training` need no spaCy."""
+"""Train the term encoder: its sources of pairs, its network, and its export."""

@@ -50,7 +50,8 @@ def add_definitions(
         gloss = " ".join(_ASIDE.sub("", gloss).split()).rstrip(".")
         if not gloss:
             continue
-        collector.define(term, gloss)
+        collector.text(term)
+        collector.text(gloss)
         weight = (1 if pack.vectors.row(term) >= 0 else 0.5) / senses[term]
         clauses = [_OPENING.sub("", clause.strip()) for clause in gloss.split(";")]
         if pack.lang == "en":

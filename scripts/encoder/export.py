@@ -1,4 +1,4 @@
-"""Write a trained student as two ONNX graphs: one reads terms alone, and one reads their pairs.
+"""Write a trained network as two ONNX graphs: one reads terms alone, and one reads their pairs.
 
 Inputs have one length and no padding, and each token's activations get their own 8-bit scale. So
 a pair's scores do not depend on what else is in its batch.
@@ -11,11 +11,13 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from .batches import MAX_TERM_TOKENS
-from .checkpoint import Checkpoint
-from .examples import LABELS, Array
-from .network import EMBEDDING_LEVELS, EPSILON, WEIGHT_LEVELS, Layer, quantise
+from spacy_paradigm.util.arrays import Array
 
+from .examples import LABELS
+from .network import EMBEDDING_LEVELS, EPSILON, WEIGHT_LEVELS, Checkpoint, Layer, quantise
+
+# The tokens of a term that are read, with the two that frame it.
+MAX_TOKENS = 22
 _RUNTIME_OPERATORS = "com.microsoft"
 
 
@@ -87,25 +89,21 @@ class Graph:
         return self._residual(layer.narrow, layer.last_norm, wide, states)
 
 
-def encoder_state(student: Checkpoint) -> dict[str, Any]:
+def encoder_state(checkpoint: Checkpoint) -> dict[str, Any]:
     """What `spacy_paradigm.lang.encoder.TermEncoder` reads."""
-    network, split = student.network, student.network.shape.alone_layers
+    network, split = checkpoint.network, checkpoint.network.shape.alone_layers
     numbers, scales = quantise(network.pieces.weight, EMBEDDING_LEVELS)
-
-    positions = _array(network.positions.weight)
 
     def linear(layer: nn.Linear) -> list[Array]:
         return [_array(layer.weight).astype(np.float16), _array(layer.bias)]
 
     return {
         "labels": LABELS,
-        "tokenizer": np.frombuffer(student.tokenizer.to_str().encode(), np.uint8),
+        "tokenizer": np.frombuffer(checkpoint.tokenizer.to_str().encode(), np.uint8),
         "pieces": _array(numbers).astype(np.int8),
         "piece_scales": _array(scales),
-        "positions": positions[: MAX_TERM_TOKENS + 2]
-        if student.frame
-        else positions[1 : MAX_TERM_TOKENS + 1],
-        "frame": student.frame,
+        "positions": _array(network.positions.weight)[:MAX_TOKENS],
+        "frame": checkpoint.frame,
         "norm": [_array(network.norm.weight), _array(network.norm.bias)],
         "alone": Graph(list(network.layers[:split])).serialise(),
         "sides": _array(network.sides),

@@ -4,19 +4,19 @@ import shutil
 from pathlib import Path
 
 from spacy_paradigm.corpus.index import Index
+from spacy_paradigm.errors import require
 from spacy_paradigm.lang.pack import DATA, Pack
 from spacy_paradigm.terms.extraction import general_frequencies
 from spacy_paradigm.util.storage import replacing_folder, write_state
 
-from ..encoder import __main__ as encoder
-from ..inputs import CORPUS, read_inputs, run, unquoted
+from ..inputs import read_inputs, run, unquoted
 from . import forms, lexicon, starter, vectors, weights, words
 
 # A term that general text has less often counts as absent from it.
 MIN_GENERAL_COUNT = 6
 
 
-def main(dictionaries: str, encoder_minutes: float) -> None:
+def main(dictionaries: str = "none") -> None:
     own = None if unquoted(dictionaries) == "none" else Path(unquoted(dictionaries))
     for inputs in read_inputs():
         lang, index = inputs.lang, Path(inputs.index)
@@ -32,7 +32,8 @@ def main(dictionaries: str, encoder_minutes: float) -> None:
             write_state(folder / "general.bin", counts)
             vectors.main(lang, index, folder=folder)
             weights.main(lang, index, folder=folder)
-            encoder.main(lang, index, CORPUS / f"encoder-{lang}", encoder_minutes, own, folder)
+            encoder = require("scripts.encoder.__main__", "resources")
+            encoder.main(lang, index, own, folder=folder)
             starter.main(lang, [index], folder=folder)
 
 

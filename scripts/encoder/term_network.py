@@ -11,14 +11,15 @@ from spacy_paradigm.util.arrays import Array
 from spacy_paradigm.util.network import Network
 from spacy_paradigm.util.storage import State
 
-from ..encoder.examples import INVERSE, LABELS, Examples
+from .examples import INVERSE, LABELS, Examples
 
-STEPS, BATCH_SIZE = 9000, 256
+BATCH_SIZE = 256
 # A phrase's vector is only the mean of its words', so single words teach more.
 PHRASE_WEIGHT = 0.4
 
 
-def train_term_network(pack: Pack, examples: Examples, steps: int = STEPS) -> State:
+def train_term_network(pack: Pack, examples: Examples, size: int) -> State:
+    """`size` is the number of pairs to draw."""
     used, pairs = np.unique(examples.labelled, return_inverse=True)
     terms, pairs = np.array(examples.texts, object)[used], pairs.reshape(-1, 2)
     blocks = np.array_split(terms, 1 + len(terms) // 20_000)
@@ -33,5 +34,8 @@ def train_term_network(pack: Pack, examples: Examples, steps: int = STEPS) -> St
         targets = np.where(turned, allowed[:, INVERSE], allowed)
         return network_input(vectors), targets / targets.sum(axis=1, keepdims=True)
 
-    network = Network.train(draw, hidden=[512, 128], steps=steps, rate=1e-3, dropout=0.05, decay=0.02)
+    steps = 1 + size // BATCH_SIZE
+    network = Network.train(
+        draw, hidden=[512, 128], steps=steps, rate=1e-3, dropout=0.05, decay=0.02
+    )
     return {"labels": LABELS, "layers": network.halved()}
