@@ -1,6 +1,6 @@
 """Score Doc annotation on a fixed sample of a corpus, against model-labelled pairs.
 
-The sample is of lines with an odd hash. Develop on those with an even one.
+The sample is of the lines with the highest odd hashes. Develop on others.
 """
 
 import csv
@@ -65,7 +65,8 @@ def digest(line: str) -> str:
 
 
 def sample(corpus: Corpus) -> list[str]:
-    held_out = sorted((line for line in corpus.lines if int(digest(line), 16) % 2), key=digest)
+    odd = (line for line in corpus.lines if int(digest(line), 16) % 2)
+    held_out = sorted(odd, key=digest, reverse=True)
     totals = accumulate(len(line.split()) for line in held_out[:SAMPLE_WORDS])
     return [line for line, total in zip(held_out, totals, strict=False) if total <= SAMPLE_WORDS]
 

@@ -100,7 +100,13 @@ def _link(x: Term, y: Term, passages: Passages) -> str:
 def _readings(said: Statement, x: Term, terms: SentenceTerms) -> Iterator[tuple[Term, int]]:
     """What a statement's y may be, and how many doubts there are about each."""
     passages, y = terms.passages, terms.phrase(said.y)
+    first, second = sorted([x, y])
     doubts = int(said.loose)
+    if terms.is_possessor(second):
+        return
+    # In "a play for the radio is called", it is not the radio that is.
+    if terms.follows_preposition(first) and passages.pos[first.stop] == "AUX":
+        doubts += 2 * (said.reason in ("alias", "naming"))
     if said.label != "hypernym":
         yield y, doubts
         return

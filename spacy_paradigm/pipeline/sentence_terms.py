@@ -70,6 +70,16 @@ class SentenceTerms:
         passages = self.passages
         return passages.pos[term.head] == "PROPN" and not passages.is_plural(term.head)
 
+    def is_possessor(self, term: Term) -> bool:
+        following = self.passages.forms[term.stop : term.stop + 1]
+        return any(
+            form in self.passages.pack.phrases.possessives and form[1:] for form in following
+        )
+
+    def follows_preposition(self, term: Term) -> bool:
+        before = self.passages.pos[max(0, term.start - 2) : term.start]
+        return before[-1:] == ["ADP"] or before == ["ADP", "DET"]
+
     def is_everyday(self, term: Term) -> bool:
         return 0 <= self.passages.pack.vectors.row(term.text) < EVERYDAY_WORDS
 
