@@ -43,15 +43,18 @@ DEFAULT_GROUPS = (
     "association",
     "frames",
     "patterns",
-    "distribution",
+    "lexicon_patterns",
     "form",
+    "term_form",
+    "term_parts",
     "vectors",
-    "kernel",
     "neighbours",
     "lexicon",
+    "glossary",
     "lexicon_network",
-    "lexicon_kernel",
-    "lexicon_patterns",
+    "term_network",
+    "term_encoder",
+    "encoder_kernel",
 )
 
 
