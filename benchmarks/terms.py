@@ -22,6 +22,7 @@ from spacy_paradigm.features.group import Columns, FeatureGroup
 from spacy_paradigm.lang.pack import installed_pack
 from spacy_paradigm.models.classifier import Classifier
 from spacy_paradigm.models.starter import load_starter
+from spacy_paradigm.pairs.files import read_pairs
 from spacy_paradigm.pairs.pair import Pair
 from spacy_paradigm.util.arrays import Array
 
@@ -73,9 +74,8 @@ def ablations(classifier: Classifier) -> Iterator[tuple[str, Classifier]]:
         yield "without corpus", replace(classifier, index=Index(classifier.lang))
 
 
-def print_pairs(classifier: Classifier, rows: list[dict], scorer: Scorer, ablate: bool) -> None:
-    pairs = [Pair(row["x"], row["y"]) for row in rows]
-    gold, new = np.array([row["label"] for row in rows]), ~classifier.was_taught(pairs)
+def print_pairs(classifier: Classifier, pairs: list[Pair], scorer: Scorer, ablate: bool) -> None:
+    gold, new = np.array([pair.label for pair in pairs]), ~classifier.was_taught(pairs)
     for name, variant in [("all evidence", classifier), *(ablations(classifier) if ablate else ())]:
         predictions = variant.classify(pairs)
         given = np.array([str(p.label) for p in predictions])
@@ -101,13 +101,12 @@ def main(
 ) -> None:
     corpus = Index.open(index) if index else Index(lang)
     classifier = Classifier(corpus, installed_pack(corpus.lang))
-    lines = [line for line in pairs.read_text("utf-8").splitlines() if not line.startswith("#")]
-    rows = list(csv.DictReader(lines, delimiter="\t"))
     if test == "opposites":
-        print_opposites(classifier, rows)
+        lines = pairs.read_text("utf-8").splitlines()
+        print_opposites(classifier, list(csv.DictReader(lines, delimiter="\t")))
     else:
         scorer = {"fresh": score_fresh, "domain": score_domain, "parts": score_parts}[test]
-        print_pairs(classifier, rows, scorer, ablate)
+        print_pairs(classifier, read_pairs(pairs), scorer, ablate)
 
 
 if __name__ == "__main__":
