@@ -1,4 +1,4 @@
-"""Train on one pair file and score on another: each config, and the default less each group."""
+"""Train on one pair file and score on another: each config, and the default less some evidence."""
 
 from pathlib import Path
 from typing import Any
@@ -26,10 +26,11 @@ def without(block: dict[str, Any], *names: str) -> dict[str, Any]:
 
 def ablations() -> dict[str, dict[str, Any]]:
     default = read_model("default")
-    corpus = [name for name in default["features"] if GROUPS[name]().reads == "corpus"]
-    blocks = {"no_lexicon, less the corpus": without(read_model("no_lexicon"), *corpus)}
-    blocks["default, less the corpus"] = without(default, *corpus)
-    return blocks | {f"less {name}": without(default, name) for name in default["features"]}
+    reads = {name: GROUPS[name]().reads for name in default["features"]}
+    return {
+        f"default, less the {kind}": without(default, *(n for n in reads if reads[n] == kind))
+        for kind in ("corpus", "lexicon", "encoder")
+    }
 
 
 def main(

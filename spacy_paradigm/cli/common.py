@@ -29,7 +29,7 @@ Columns = Annotated[
     str | None,
     typer.Option(help="The pair file's columns, by heading or number: x=Term,y=Other,label=3"),
 ]
-Pos = Annotated[str | None, typer.Option(help="NOUN, VERB or ADJ")]
+Pos = Annotated[str | None, typer.Option(help="NOUN, VERB, ADJ or ADV")]
 
 
 def note(message: object) -> None:
