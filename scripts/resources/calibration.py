@@ -23,6 +23,7 @@ from spacy_paradigm.thesaurus.candidates import Candidate
 from spacy_paradigm.thesaurus.discover import classified
 from spacy_paradigm.thesaurus.ranking import Judged
 from spacy_paradigm.util.arrays import Array, softmax
+from spacy_paradigm.util.storage import write_whole
 
 from ..inputs import run
 
@@ -111,7 +112,7 @@ def main(indexes: Path) -> None:
     by_label = dict(zip(labels, weights.round(3).tolist(), strict=True))
     state = {"trust": round(trust, 3), "features": names, "weights": by_label}
     for lang in {path.parent.name for path in paths}:
-        (DATA / lang / "calibration.json").write_text(srsly.json_dumps(state) + "\n", "utf-8")
+        write_whole(DATA / lang / "calibration.json", [f"{srsly.json_dumps(state)}\n".encode()])
 
 
 if __name__ == "__main__":

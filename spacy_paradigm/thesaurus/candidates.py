@@ -1,13 +1,14 @@
 """The pairs of terms that are worth classifying, each with the grounds for it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..corpus.index import Index
-from ..lang.normalize import TERM_CLASSES
+from ..lang.normalize import CLASSES
+from ..lang.pack import Pack
 from ..pairs.pair import Pair
 from ..terms.citation import is_broken
 from ..terms.extraction import Term
@@ -25,8 +26,11 @@ REASONS = (
 )
 # By these, y is the general term or the whole.
 DIRECTED = ("definition", "example", "naming", "part", "head")
+WEAK = {"neighbour", "list", "meeting"}
+MIN_CHANCE, MIN_SIBLING_CHANCE = 0.4, 0.8
+BLOCK_PAIRS = 2000
 MAX_HEADS, MAX_HEAD_PAIRS = 2, 40_000
-MAX_NEIGHBOUR_PAIRS, MAX_KNOWN_PAIRS = 50_000, 15_000
+MAX_NEIGHBOUR_PAIRS = 40_000
 # Each term's neighbours among all terms, and among those that are known to have kinds.
 NEIGHBOURS, GENERAL_NEIGHBOURS = 4, 2
 # A user's list is short, so that each of its terms can be tried with more of the others.
@@ -79,8 +83,7 @@ def find_candidates(index: Index, vocabulary: Vocabulary) -> list[Candidate]:
     grounds += [*_heads(vocabulary), *_variants(vocabulary), *_respellings(vocabulary)]
     general = Counter(y.key for _, y, reason, _, _ in grounds if reason in DIRECTED)
     grounds += _neighbours(vocabulary, general)
-    known = sorted(dict.fromkeys(known_pairs(vocabulary)), key=lambda p: -min(t.keyness for t in p))
-    grounds += [(x, y, "lexicon", 1, None) for x, y in known[:MAX_KNOWN_PAIRS]]
+    grounds += [(x, y, "lexicon", 1, None) for x, y in known_pairs(vocabulary)]
 
     fold, found = vocabulary.pack.forms.fold, {}
     grounds.sort(key=lambda ground: (REASONS.index(ground[2]), -ground[3]))
@@ -93,6 +96,23 @@ def find_candidates(index: Index, vocabulary: Vocabulary) -> list[Candidate]:
             else:
                 candidate.grounds[reason] += count
     return list(found.values())
+
+
+def promising(candidates: Sequence[Candidate], pack: Pack) -> list[Candidate]:
+    """Most neighbours and items of lists are unrelated, which the encoder alone tells quickly."""
+    if not (encoder := pack.encoder):
+        return list(candidates)
+    kept = [c for c in candidates if not c.grounds.keys() <= WEAK]
+    weak = [c for c in candidates if c.grounds.keys() <= WEAK]
+    columns = [encoder.labels.index(label) for label in ("unrelated", "cohyponym")]
+    for start in range(0, len(weak), BLOCK_PAIRS):
+        block = weak[start : start + BLOCK_PAIRS]
+        chances = encoder.read([(c.x.text, c.y.text) for c in block]).probabilities[:, columns]
+        for candidate, (unrelated, sibling) in zip(block, chances.tolist(), strict=True):
+            is_sibling = "list" in candidate.grounds and sibling >= MIN_SIBLING_CHANCE
+            if is_sibling or 1 - unrelated - sibling >= MIN_CHANCE:
+                kept.append(candidate)
+    return kept
 
 
 def _heads(vocabulary: Vocabulary) -> list[Ground]:
@@ -144,7 +164,7 @@ def _neighbours(vocabulary: Vocabulary, general: Counter[int]) -> list[Ground]:
     classes = np.array([term.pos for term in terms])
     has_kinds = np.array([general[term.key] > 1 for term in terms], bool)
     found = []
-    for word_class in TERM_CLASSES:
+    for word_class in CLASSES:
         rows = np.flatnonzero(classes == word_class)
         found += nearest(
             vectors, rows, rows, LISTED_NEIGHBOURS if vocabulary.is_listed else NEIGHBOURS

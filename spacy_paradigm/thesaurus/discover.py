@@ -7,7 +7,7 @@ from ..models.classifier import Classifier
 from ..models.starter import AdaptedStarter
 from ..pairs.pair import GENERAL_FIRST, LABELS, Prediction
 from .calibration import calibrated
-from .candidates import DIRECTED, Candidate, find_candidates
+from .candidates import DIRECTED, Candidate, find_candidates, promising
 from .decisions import keep_decisions
 from .draft import DraftRow
 from .ranking import Judged, ranked
@@ -24,6 +24,8 @@ def discover(
     """Related pairs, the most useful first, each with its sentences. The general term is y."""
     vocabulary = vocabulary_of(classifier, terms)
     candidates = find_candidates(classifier.index, vocabulary)
+    if terms is None and _uses_starter(classifier):
+        candidates = promising(candidates, classifier.pack)
     kept = [row for row in judge(classifier, candidates) if _relatedness(row[1]) >= min_score]
     return keep_decisions(classifier, [_row(*row, vocabulary) for row in ranked(kept)])
 
@@ -43,8 +45,7 @@ def judge(classifier: Classifier, candidates: Sequence[Candidate]) -> list[Judge
     settled = [(candidate, _settled(p)) for candidate, p in rows if candidate.is_settled]
     rows = [(candidate, p) for candidate, p in rows if p.label and not candidate.is_settled]
     state = classifier.pack.calibration
-    is_starter = classifier.fitted is None or isinstance(classifier.fitted, AdaptedStarter)
-    if rows and state and is_starter and state["weights"].keys() <= set(classifier.model.labels):
+    if rows and state and _uses_starter(classifier):
         candidates, predictions = zip(*rows, strict=True)
         rows = list(zip(candidates, calibrated(state, candidates, predictions), strict=True))
     return settled + [_swapped(row) if row[1].label in GENERAL_FIRST else row for row in rows]
@@ -62,6 +63,12 @@ def classified(classifier: Classifier, candidates: Sequence[Candidate]) -> list[
     reverses = zip(turned, classifier.classify([pair.swapped() for pair in pairs]), strict=True)
     both = zip(rows, reverses, strict=True)
     return [max(orders, key=lambda row: _relatedness(row[1])) for orders in both]
+
+
+def _uses_starter(classifier: Classifier) -> bool:
+    """A pipeline may carry an earlier starter, which has fewer labels."""
+    is_starter = classifier.fitted is None or isinstance(classifier.fitted, AdaptedStarter)
+    return is_starter and set(LABELS) <= set(classifier.model.labels)
 
 
 def _is_backwards(candidate: Candidate, prediction: Prediction) -> bool:
