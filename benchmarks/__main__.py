@@ -20,7 +20,6 @@ JOBS = {
     "evidence": queries.evidence,
     "search": queries.searches,
     "models": queries.models,
-    "annotation": queries.annotation,
     "scale": scale,
 }
 

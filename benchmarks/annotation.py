@@ -6,16 +6,18 @@ The sample is of the lines with the highest odd hashes. Develop on others.
 import csv
 import random
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import spacy
 import typer
 import xxhash
 from spacy.tokens import Doc
+from threadpoolctl import threadpool_limits
 
 from scripts.inputs import run
 from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
@@ -28,6 +30,8 @@ SAMPLE_WORDS = 20_000
 # The pairs to label include doubtful ones, so that being among them gives nothing away.
 POOL_SCORE = 0.7
 CONTEXT_CHARS = 40
+# Loads the model in either language.
+WARM_UP = "Tools such as saws or hot and cold. Werkzeuge wie Sägen, heiß oder kalt."
 
 
 class Row(NamedTuple):
@@ -49,15 +53,27 @@ def main(
         if show == "lines":
             print("\n".join(f"{digest(line)}\t{line}" for line in lines))
             continue
-        nlp = spacy.load(DEFAULT_MODELS[code])
-        nlp.add_pipe("paradigm_relations", config={"min_score": POOL_SCORE} if show else {})
-        docs = {digest(doc.text): doc for doc in nlp.pipe(lines)}
+        with threadpool_limits(1):
+            docs, share = annotate(lines, code, {"min_score": POOL_SCORE} if show else {})
         judged = {row[:3]: row.label for row in read_rows(f"annotated-{code}.tsv")}
         if show:
             show_pairs(docs, judged)
         else:
             print(code, precision(docs, judged))
             print(code, recall(docs, read_rows(f"stated-{code}.tsv")))
+            print(code, f"CPU time {share:.0%} of the pipeline's")
+
+
+def annotate(lines: list[str], lang: str, config: dict[str, float]) -> tuple[dict[str, Doc], float]:
+    """The Docs by their lines' hashes, and the component's time as a share of the tagger's."""
+    nlp = spacy.load(DEFAULT_MODELS[lang])
+    relations: Any = nlp.create_pipe("paradigm_relations", config=config)
+    relations(nlp(WARM_UP))
+    start = time.process_time()
+    docs = list(nlp.pipe(lines))
+    tagged = time.process_time()
+    annotated = {digest(doc.text): doc for doc in relations.pipe(docs)}
+    return annotated, (time.process_time() - tagged) / (tagged - start)
 
 
 def digest(line: str) -> str:

@@ -2,15 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 import numpy as np
-import spacy
-from spacy.tokens import Doc
 
 from scripts.resources.starter_pairs import from_lexicon
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
 from spacy_paradigm.lang.pack import installed_pack
 from spacy_paradigm.pairs.pair import Pair
 from spacy_paradigm.pipeline.pipelines import load_relations
@@ -91,18 +87,3 @@ def models(corpus: Corpus) -> None:
         ("`discover`", "discover", "--index", corpus.index),
     ):
         corpus.row(f"The command {work}", "{:.1f} s, {:.1f} GB".format(*command(*arguments)))
-
-
-def annotation(corpus: Corpus) -> None:
-    nlp = spacy.load(DEFAULT_MODELS[corpus.lang])
-    docs: list[Doc] = []
-    lines = corpus.sample(60_000)
-    tagging = seconds(docs.extend, nlp.pipe(lines))
-    singly = seconds(list, map(nlp, lines[:300]))
-    for work, peer, annotate in (
-        ("`nlp.pipe`", tagging, lambda relations: list(relations.pipe(docs))),
-        ("`nlp(text)`", singly, lambda relations: list(map(relations, docs[:300]))),
-    ):
-        relations: Any = nlp.create_pipe("paradigm_relations")
-        share = seconds(annotate, relations) / peer
-        corpus.row(f"Doc annotation in {work}", f"{share:.0%} of the `sm` pipeline's time")
