@@ -70,13 +70,20 @@ def extract(names: Sequence[str], batch: Batch, numbers: Array) -> Rows:
     for start in range(0, len(batch), BATCH_SIZE):
         rows = slice(start, start + BATCH_SIZE)
         part = Batch(batch.pairs[rows], batch.index, batch.pack, batch.entries[rows])
-        found.append((own := model.extract(part), model.extract_swapped(part, own)))
+        found.append((len(part), own := model.extract(part), model.extract_swapped(part, own)))
 
     def column(group: str, name: str) -> Array:
-        both = [np.stack([view[group][name] for view in views], axis=1) for views in found]
+        # A group leaves out the columns that no pair of a batch has.
+        both = [
+            np.stack([view[group].get(name, np.full(size, np.nan)) for view in views], axis=1)
+            for size, *views in found
+        ]
         return np.concatenate(both).ravel()
 
-    blocks = {g: {name: column(g, name) for name in names} for g, names in found[0][0].items()}
+    blocks = {
+        group: {name: column(group, name) for name in {n for _, b, _ in found for n in b[group]}}
+        for group in model.groups
+    }
     return Rows(blocks, (2 * numbers[:, None] + [0, 1]).ravel())
 
 

@@ -43,6 +43,8 @@ class TermEncoding(MirroredGroup):
         found = encoder.read(np.where(turned, batch.terms[:, ::-1], batch.terms).tolist())
         inverse = [encoder.labels.index(INVERSE.get(label, label)) for label in encoder.labels]
         shares = np.where(turned, found.probabilities[:, inverse], found.probabilities)
+        same = batch.terms[:, :1] == batch.terms[:, 1:]
+        shares = np.where(same, (shares + shares[:, inverse]) / 2, shares)
         columns: Columns = {}
         for label, share in zip(encoder.labels, shares.T, strict=True):
             columns |= {sided(label): np.log(share + FLOOR), f"{sided(label)} share": share}

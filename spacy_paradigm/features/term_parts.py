@@ -46,13 +46,12 @@ class TermParts(MirroredGroup):
             words = parts[:, :, place]
             same = np.array([x.lower() == y.lower() for x, y in words]) & asked
             rows = np.flatnonzero(asked & ~same)
-            # The columns are the same for every batch, so one without such pairs asks about any.
-            related = Batch(
-                [Pair(*row) for row in words[rows]] or batch.pairs[:1], Index(pack.lang), pack
-            )
             columns[f"same {kind}"] = same
+            if not len(rows):
+                continue
+            related = Batch([Pair(*row) for row in words[rows]], Index(pack.lang), pack)
             for name, values in _relate(related).items():
                 columns[f"{kind}, {name}"] = np.full(len(batch), np.nan)
-                columns[f"{kind}, {name}"][rows] = values[: len(rows)]
-            known[rows] |= related.has_vectors[: len(rows)]
+                columns[f"{kind}, {name}"][rows] = values
+            known[rows] |= related.has_vectors
         return where_known(known, columns)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from .normalize import CLASSES
 
 NOUN, VERB, ADJ = range(len(CLASSES))
 MIN_HEAD, MIN_MODIFIER, MAX_MODIFIERS = 4, 3, 3
+# Only so many places in a word are tried in other spellings.
+MAX_UNFOLDED = 4
 _DECLINED = re.compile("(.{4,}(?:nd|t|ig|lich|los))e[mnr]?")
 _SEPARATORS = re.compile("[-_‐‑ ]")
 
@@ -60,6 +63,25 @@ class Forms:
         return [
             w if not new or w in distinct else new for w, new in zip(plain, folded, strict=False)
         ]
+
+    def unfold(self, folded: str) -> list[str]:
+        """The lower-case spellings without hyphens that fold to this one, itself first."""
+        if not self._folds or folded in self._distinct:
+            return [folded]
+        pattern, originals = self._unfoldings
+        # Splitting leaves the plain stretches at the even places.
+        parts = pattern.split(folded, MAX_UNFOLDED)
+        choices = [originals[part] if n % 2 else [part] for n, part in enumerate(parts)]
+        return [word for word in map("".join, product(*choices)) if word not in self._distinct]
+
+    @cached_property
+    def _unfoldings(self) -> tuple[re.Pattern[str], dict[str, list[str]]]:
+        originals = {folded: [folded] for folded in self._folds.values()}
+        for letters, folded in self._folds.items():
+            # Two folds may follow each other: ßs, sss, ss.
+            written = letters, letters + folded[-1]
+            originals[folded] += [text for text in written if self._respell(text) == folded]
+        return re.compile(f"({'|'.join(originals)})"), originals
 
     def is_particle(self, word: str) -> bool:
         return word in self._particles

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..util.arrays import Strings, decode_lines, offsets_of, owners
+from ..util.arrays import Array, Strings, decode_lines, offsets_of, owners
 from ..util.storage import State
 from .normalize import TERM_CLASSES
 
@@ -28,6 +28,8 @@ class Glossary:
         self._bounds = offsets_of(state["sizes"]).tolist()
         self._lists = {name: state[name].tolist() for name in ("mentions", "concepts", "kinds")}
         self._keys = _key("\n".join(self.terms)).split("\n")
+        # Of the spellings with one key, the last stands for all.
+        self._numbers = dict(zip(self._keys, range(len(self._keys)), strict=True))
         self._linked: dict[str, dict[str, set[str]]] = {}
 
     @classmethod
@@ -63,7 +65,7 @@ class Glossary:
 
     def surroundings(self, term: str) -> dict[str, frozenset[str]]:
         """The keys of the terms around one, over several statements."""
-        itself = frozenset([_key(term)] if _key(term) in self._spellings else [])
+        itself = frozenset([_key(term)] if _key(term) in self._numbers else [])
         synonyms = self._step(itself, "synonym")
         parents = self._step(itself | synonyms, "hypernym")
         grandparents = self._step(parents, "hypernym")
@@ -109,22 +111,16 @@ class Glossary:
     def _places(self, key: str) -> list[tuple[int, int]]:
         """(statement, concept) of each mention."""
         places, offsets = self._by_term
-        numbers = self._spellings.get(key, ())
-        return [tuple(row) for n in numbers for row in places[offsets[n] : offsets[n + 1]].tolist()]
+        number = self._numbers.get(key)
+        return [] if number is None else places[offsets[number] : offsets[number + 1]].tolist()
 
     @cached_property
-    def _by_term(self) -> tuple[np.ndarray, list[int]]:
+    def _by_term(self) -> tuple[Array, list[int]]:
         state = self.state
+        terms = np.array(list(map(self._numbers.__getitem__, self._keys)), int)[state["mentions"]]
         places = np.stack([owners(state["sizes"]), state["concepts"]], axis=1)
-        counts = np.bincount(state["mentions"], minlength=len(self.terms))
-        return places[state["mentions"].argsort(kind="stable")], offsets_of(counts).tolist()
-
-    @cached_property
-    def _spellings(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for number, key in enumerate(self._keys):
-            found[key].append(number)
-        return dict(found)
+        counts = np.bincount(terms, minlength=len(self.terms))
+        return places[terms.argsort(kind="stable")], offsets_of(counts).tolist()
 
 
 def _key(term: str) -> str:

@@ -62,6 +62,9 @@ class Mender:
             return lemma, pos
         if word_class == NOUN and forms.has_compounds and form.islower():
             return lemma, pos
+        # Cue phrases and pattern weights are written in the tagger's lemmas, such as "anderer".
+        if word_class == ADJ and form in self.table.rows and lemma in self.table.rows:
+            return lemma, pos
         found = forms.lemmas(form, word_class)
         if not found or lemma in found:
             return lemma, pos

@@ -114,10 +114,9 @@ def resolve(
 def _entries(index: Index, pack: Pack, queries: list[tuple[_Typed, int | None]]) -> Iterator[Entry]:
     lemmas = [term.cite(word_class, pack) for term, word_class in queries]
     shapes = [term.shapes(word_class) for term, word_class in queries]
-    for segment in index.segments:
-        for place, key, _, _ in respelled_entries(segment, pack.forms, lemmas):
-            if queries[place][1] in (key & 3, None) and key not in shapes[place][0][0]:
-                shapes[place].append(((key,),))
+    for place, key, _, _ in respelled_entries(index, pack.forms, lemmas):
+        if queries[place][1] in (key & 3, None) and key not in shapes[place][0][0]:
+            shapes[place].append(((key,),))
     counts = index.counts(np.array([_first_key(found) for found in shapes], np.uint64)).tolist()
     matchers: dict[Segment, Matcher] = {}
     for (term, _), lemma, found, count in zip(queries, lemmas, shapes, counts, strict=True):

@@ -33,14 +33,15 @@ class Matcher:
         self.coordinators = word_keys(rules.coordinators)
 
     def find(self, shapes: Sequence[Shape]) -> Places:
-        found = [places for shape in shapes for places in self._match(shape)]
+        """Only the first shape, which is the typed one, is also found with a shared head."""
+        found = [p for n, shape in enumerate(shapes) for p in self._match(shape, shares=n == 0)]
         if not found:
             return Places(np.zeros(0, np.uint32), np.zeros(0, np.int64))
         addresses, lengths = map(np.concatenate, zip(*found, strict=True))
         addresses, first = np.unique(addresses.astype(np.uint32), return_index=True)
         return Places(addresses, lengths[first])
 
-    def _match(self, shape: Shape) -> list[Places]:
+    def _match(self, shape: Shape, *, shares: bool) -> list[Places]:
         """Start from the rarest word, and keep the places where the others stand beside it."""
         segment = self.segment
         keys = [np.array(word, np.uint64) for word in shape]
@@ -61,7 +62,7 @@ class Matcher:
                 fits = _among(self._keys(beside), word) & self._inside(beside, sentence)
                 first, last, sentence = first[fits], last[fits], sentence[fits]
         found = [Places(self._addresses(first, sentence), last - first + 1)]
-        if len(shape) == 2 and len(self.coordinators):
+        if shares and len(shape) == 2 and len(self.coordinators):
             found += self._with_shared_head(keys, anchor, places, addresses >> OFFSET_BITS)
         return found
 

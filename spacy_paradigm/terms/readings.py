@@ -72,11 +72,8 @@ def read_words(index: Index, pack: Pack, texts: Iterable[str]) -> dict[str, Word
     for segment in index.segments:
         _read_segment(segment, listed, keys)
     absent = [word for word in listed if not word.weights]
-    for segment in index.segments if absent else ():
-        for place, key, lemma, count in respelled_entries(
-            segment, pack.forms, [w.text for w in absent]
-        ):
-            absent[place].add(key, lemma, lemma, count)
+    for place, key, lemma, count in respelled_entries(index, pack.forms, [w.text for w in absent]):
+        absent[place].add(key, lemma, lemma, count)
     _read_table(index, pack, [w for w in listed if sum(w.weights.values()) < RARE_WEIGHT])
     return words
 

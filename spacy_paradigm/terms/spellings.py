@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
@@ -11,10 +12,11 @@ from ..corpus.index.segment import Segment
 from ..lang.forms import Forms
 from ..lang.normalize import CLASS_BITS, OTHER, word_keys
 from ..lang.pack import Pack
-from ..util.arrays import Array, join
+from ..util.arrays import Array, join, owners
 
 # Shorter nouns would be found inside too many words.
 MIN_SPACED_PART = 3
+_IS_JOINT = np.isin(np.arange(256), list(b"-_ "))
 HYPHEN = word_keys("-")[0]
 
 
@@ -26,12 +28,13 @@ class _Spellings:
 
     @cached_property
     def entries(self) -> tuple[Array, Array]:
-        """Sorted folded keys, and the row of each among the entries that folding changes."""
-        segment = self.segment
-        lemmas = segment.types.lemmas.tolist(segment.entry_types)
-        folded = self.forms.fold_all(lemmas)
-        rows = np.flatnonzero([new != old.lower() for new, old in zip(folded, lemmas, strict=True)])
-        keys = word_keys(folded[row] for row in rows.tolist())
+        """Sorted folded keys, and the row of each among the entries with a hyphen or the like."""
+        segment, lemmas = self.segment, self.segment.types.lemmas
+        joints = np.flatnonzero(_IS_JOINT[lemmas.data]).astype(np.uint32)
+        is_joined = np.zeros(len(segment.types.pos), bool)
+        is_joined[lemmas.offsets.searchsorted(joints, "right") - 1] = True
+        rows = np.flatnonzero(is_joined[segment.entry_types])
+        keys = word_keys(self.forms.fold_all(lemmas.tolist(segment.entry_types[rows])))
         return np.sort(keys), rows[keys.argsort()]
 
     @cached_property
@@ -58,19 +61,22 @@ def _spellings(segment: Segment, forms: Forms) -> _Spellings:
 
 
 def respelled_entries(
-    segment: Segment, forms: Forms, words: Sequence[str]
+    index: Index, forms: Forms, words: Sequence[str]
 ) -> Iterator[tuple[int, int, str, int]]:
     """(place in `words`, entry key, lemma, count) for the entries that fold as a word does."""
-    keys = word_keys(map(forms.fold, words))
-    folded, rows = _spellings(segment, forms).entries
-    places, found = join(folded, keys)
-    plain = join(segment.entries, keys, keys | CLASS_BITS)
-    places, rows = np.append(places, plain[0]), np.append(rows[found], plain[1])
-    counts = segment.entry_offsets[rows + 1] - segment.entry_offsets[rows]
-    lemmas = segment.types.lemmas.tolist(segment.entry_types[rows])
-    return zip(
-        places.tolist(), segment.entries[rows].tolist(), lemmas, counts.tolist(), strict=True
-    )
+    folded = list(map(forms.fold, words)) if index.segments else []
+    spelled = list(map(forms.unfold, folded))
+    word_of = owners(np.array(list(map(len, spelled)), np.int64))
+    folded_keys, keys = word_keys(folded), word_keys(chain.from_iterable(spelled))
+    for segment in index.segments if words else ():
+        joined_keys, joined_rows = _spellings(segment, forms).entries
+        places, found = join(joined_keys, folded_keys)
+        spellings, rows = join(segment.entries, keys, keys | CLASS_BITS)
+        places, rows = np.append(places, word_of[spellings]), np.append(joined_rows[found], rows)
+        counts = segment.entry_offsets[rows + 1] - segment.entry_offsets[rows]
+        lemmas = segment.types.lemmas.tolist(segment.entry_types[rows])
+        columns = places.tolist(), segment.entries[rows].tolist(), lemmas, counts.tolist()
+        yield from zip(*columns, strict=True)
 
 
 def two_word_spellings(index: Index, pack: Pack, word: str) -> set[tuple[str, str]]:

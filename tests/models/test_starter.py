@@ -60,8 +60,8 @@ def test_a_corpus_can_overrule_the_lexicon():
 def test_related_keeps_to_the_words_class_and_offers_the_corpus_terms():
     relations = blank_component()
     assert not {"go after", "give chase", "tail"} & {p.y for p in relations.related("dog")}
-    relations.collect(["The write buffer is a buffer.", "Flush all write buffers."], fast=True)
-    assert "write buffer" in [p.y for p in relations.related("buffer", "hyponym", 30)]
+    relations.collect(["The vertex buffer is a buffer.", "Flush all vertex buffers."], fast=True)
+    assert "vertex buffer" in [p.y for p in relations.related("buffer", "hyponym", 30)]
 
 
 def test_explain_gives_its_grounds_in_words():
