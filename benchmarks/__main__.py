@@ -19,6 +19,7 @@ JOBS = {
     "tagged": indexing.already_tagged,
     "evidence": queries.evidence,
     "search": queries.searches,
+    "starter": queries.starter,
     "models": queries.models,
     "scale": scale,
 }
@@ -35,7 +36,7 @@ def main(
             text = Corpus.read(code, Path(corpus.replace("{lang}", code)), Path(folder))
             for job in jobs.split(","):
                 # A peer must not get a second core for its matrix products.
-                with threadpool_limits(None if job == "models" else 1):
+                with threadpool_limits(None if job in ("starter", "models") else 1):
                     JOBS[job](text)
 
 

@@ -15,6 +15,7 @@ from . import peers
 from .measure import Corpus, command, latency, rate, seconds
 
 COMMONEST_VERBS = {"en": ("be", "have"), "de": ("sein", "werden")}
+LONG_TERM = 12
 SEARCHES = {
     "en": ("neither X nor Y", "X and other Y", "X ,? such as Y", "X and Y"),
     "de": ("weder X noch Y", "X und andere Y", "X ,? wie Y", "X und Y"),
@@ -65,12 +66,29 @@ def searches(corpus: Corpus) -> None:
         corpus.row(f"`search`, the first 100 of `{pattern}`", f"{time:.2f} s")
 
 
+def new_phrases(lang: str, size: int) -> list[tuple[str, str]]:
+    """Pairs of the glossary's phrases and long compounds, no term twice."""
+    terms = [term for term in installed_pack(lang).glossary.terms if len(term) > LONG_TERM]
+    rows = np.random.default_rng(0).choice(len(terms), (size, 2), replace=False)
+    return [(terms[x], terms[y]) for x, y in rows.tolist()]
+
+
+def starter(corpus: Corpus) -> None:
+    pairs, file = sample_pairs(corpus.lang), corpus.folder / "asked.tsv"
+    relations = load_relations(None, corpus.lang, corpus.index)
+    corpus.row("The starter's first answer", f"{seconds(relations.classify, *pairs[0]):.2f} s")
+    corpus.row("`classify`", latency(relations.classify, pairs[:200]))
+    corpus.row("`related`", latency(relations.related, [pair[:1] for pair in pairs[:40]]))
+    for name, asked in ("words", pairs), ("new phrases", new_phrases(corpus.lang, 2000)):
+        time = seconds(relations.classify_pairs, asked)
+        corpus.row(f"`classify_pairs`, {name}", rate(len(asked), time))
+    file.write_text("".join(f"{x}\t{y}\n" for x, y in pairs[:5000]), "utf-8")
+    time, memory = command("classify", file, "--lang", corpus.lang)
+    corpus.row("The command `classify`, 5,000 pairs, no corpus", f"{time:.1f} s, {memory:.2f} GB")
+
+
 def models(corpus: Corpus) -> None:
     relations, pairs = load_relations(None, corpus.lang, corpus.index), sample_pairs(corpus.lang)
-    corpus.row("The starter's first answer", f"{seconds(relations.classify, *pairs[0]):.2f} s")
-    corpus.row("`classify`, starter", latency(relations.classify, pairs[:500]))
-    corpus.row("`related`, starter", latency(relations.related, [p[:1] for p in pairs[:100]]))
-    corpus.row("`classify_pairs`, starter", rate(8000, seconds(relations.classify_pairs, pairs)))
     training = labelled_pairs(corpus.lang)[8000:13000]
     # A model with hyponyms looks at each pair in both orders.
     one_way = [pair.swapped() if pair.label == "hyponym" else pair for pair in training]

@@ -25,7 +25,8 @@ class Packed(NamedTuple):
 def pack_pairs(states: Sequence[Array], rows: int) -> Iterator[Packed]:
     """`states` holds (pieces, width) for x and y of one pair after another."""
     lengths = np.array([len(term) for term in states]).reshape(-1, 2)
-    first, places, cursor = 0, [], 0
+    places: list[int] = []
+    first = cursor = 0
     for pair, length in enumerate(lengths.sum(axis=1).tolist()):
         if cursor % ROW_TOKENS + length > ROW_TOKENS:
             cursor += -cursor % ROW_TOKENS

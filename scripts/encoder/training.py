@@ -115,4 +115,4 @@ def train_vectors(checkpoint: Checkpoint, examples: Examples, read: Reader, size
             optimizer.step()
             optimizer.zero_grad()
     with torch.no_grad():
-        projection.bias -= projection.weight @ centre
+        projection.bias.sub_(projection.weight @ centre)

@@ -17,7 +17,17 @@ from spacy_paradigm.util.storage import State
 from ..downloads import nltk_corpora
 from ..wordnet import read_wordnet
 
-GERMAN_RULES = {
+_PARTICLES = (
+    "ab an auf aus bei dar durch ein empor entgegen fest fort frei gegen her herab heran heraus "
+    "herbei herein herum herunter hervor hin hinaus hinein hinter hinzu hoch los mit nach neben "
+    "nieder rück statt teil um unter über vor voran voraus vorbei weg weiter wider wieder zu "
+    "zurecht zurück zusammen zwischen "
+)
+_SHORT_HEADS = (
+    "akt amt arm art axt bad bau bus eis ehe fee gas gut hof hut kur mut ohr ort öl rad rat see "
+    "tag tal tat tee tod ton tor tür typ uhr weg zug "
+)
+GERMAN_RULES: State = {
     "folds": {
         **{"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"},
         # Spellings from before 1996, and those that it left open.
@@ -28,98 +38,8 @@ GERMAN_RULES = {
     # What a modifier may end in, and what takes that ending's place in the word itself.
     "links": [("", ""), ("s", ""), ("n", ""), ("e", ""), ("", "e"), ("", "en"), ("", "n")],
     "adjective_endings": ["e", "en", "er", "es", "em"],
-    "particles": [
-        "ab",
-        "an",
-        "auf",
-        "aus",
-        "bei",
-        "dar",
-        "durch",
-        "ein",
-        "empor",
-        "entgegen",
-        "fest",
-        "fort",
-        "frei",
-        "gegen",
-        "her",
-        "herab",
-        "heran",
-        "heraus",
-        "herbei",
-        "herein",
-        "herum",
-        "herunter",
-        "hervor",
-        "hin",
-        "hinaus",
-        "hinein",
-        "hinter",
-        "hinzu",
-        "hoch",
-        "los",
-        "mit",
-        "nach",
-        "neben",
-        "nieder",
-        "rück",
-        "statt",
-        "teil",
-        "um",
-        "unter",
-        "über",
-        "vor",
-        "voran",
-        "voraus",
-        "vorbei",
-        "weg",
-        "weiter",
-        "wider",
-        "wieder",
-        "zu",
-        "zurecht",
-        "zurück",
-        "zusammen",
-        "zwischen",
-    ],
-    "short_heads": [
-        "akt",
-        "amt",
-        "arm",
-        "art",
-        "axt",
-        "bad",
-        "bau",
-        "bus",
-        "eis",
-        "ehe",
-        "fee",
-        "gas",
-        "gut",
-        "hof",
-        "hut",
-        "kur",
-        "mut",
-        "ohr",
-        "ort",
-        "öl",
-        "rad",
-        "rat",
-        "see",
-        "tag",
-        "tal",
-        "tat",
-        "tee",
-        "tod",
-        "ton",
-        "tor",
-        "tür",
-        "typ",
-        "uhr",
-        "weg",
-        "zug",
-    ],
+    "particles": _PARTICLES.split(),
+    "short_heads": _SHORT_HEADS.split(),
 }
 MIN_RIVAL_COUNT = 10
 _WORD = re.compile(r"[^\W\d_]+(-[^\W\d_]+)*")
@@ -131,7 +51,7 @@ Readings = dict[int, dict[str, set[str]]]
 
 def german_nouns() -> Iterator[tuple[str, str, list[str]]]:
     """Each common noun with its gender and forms."""
-    with (files("german_nouns") / "nouns.csv").open(encoding="utf-8", newline="") as file:
+    with (files("german_nouns") / "nouns.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     adjectival = {row["lemma"] for row in rows if "adjektivische" in row["pos"]}
     for row in rows:
@@ -154,9 +74,9 @@ def german_readings() -> tuple[Readings, dict[str, str]]:
 
     readings: Readings = {word_class: defaultdict(set) for word_class in (NOUN, VERB, ADJ)}
     genders: dict[str, str] = {}
-    for lemma, gender, forms in german_nouns():
+    for lemma, gender, inflections in german_nouns():
         genders.setdefault(lemma, gender)
-        for form in forms:
+        for form in inflections:
             readings[NOUN][form].add(lemma)
     path = files("spacy_lookups_data") / "data" / "de_lemma_lookup.json.gz"
     paradigms, headwords = defaultdict(set), gloss_table()
@@ -256,9 +176,9 @@ def _count(lemma: str, pack: Pack) -> float:
 def _compile(readings: Readings, rules: State, pack: Pack) -> State:
     forms, tables = Forms(rules), {}
     for word_class, lemmas_of in readings.items():
-        folded = defaultdict(set)
-        for form, lemmas in lemmas_of.items():
-            folded[forms.fold(form)] |= lemmas
+        folded: dict[str, set[str]] = defaultdict(set)
+        for form, found in lemmas_of.items():
+            folded[forms.fold(form)] |= found
         entries, written = forms.table(word_class), {forms.fold(f): f for f in lemmas_of}
         for key in sorted(folded, key=lambda key: (len(key), key)):
             lemmas = sorted(folded[key], key=lambda w: (forms.fold(w) != key, -_count(w, pack), w))
@@ -266,5 +186,8 @@ def _compile(readings: Readings, rules: State, pack: Pack) -> State:
             if is_headword or forms.lemmas(written[key], word_class) != lemmas:
                 entries[key] = "|".join(lemmas)
         keys = sorted(entries)
-        tables[CLASSES[word_class]] = Strings.of(keys).data, Strings.of(map(entries.get, keys)).data
+        tables[CLASSES[word_class]] = (
+            Strings.of(keys).data,
+            Strings.of(entries[key] for key in keys).data,
+        )
     return rules | {"forms": tables}

@@ -25,7 +25,8 @@ def _familiarity(batch: Batch) -> Array:
 def _is_readable(batch: Batch) -> Array:
     """A term must be real: known to the encoder in some part, or used by the corpus."""
     used = np.array([(x.frequency, y.frequency) for x, y, _ in batch.entries]) > 0
-    return (used | (batch.memo("familiarity", _familiarity) > 0)).all(axis=1)
+    real = used | (batch.memo("familiarity", _familiarity) > 0)
+    return real[:, 0] & real[:, 1]
 
 
 class TermEncoding(MirroredGroup):

@@ -58,12 +58,13 @@ class _Grounds:
         self.x, self.y = (f"“{term}”" for term in batch.terms[0])
 
     def of_groups(self) -> dict[str, Callable[[], Iterator[str]]]:
+        x, y = self.batch.terms[0]
         return {
             "correction": lambda: iter(["A person has decided this pair."]),
             "term_encoder": self._encoder,
             "glossary": self._glossary,
             "lexicon": self._lexicon,
-            "term_form": lambda: self._form(compare(*self.batch.terms[0], self.batch.pack)),
+            "term_form": lambda: self._form(compare(x, y, self.batch.pack)),
             "form": lambda: self._form(self._columns(WordForm())),
             "frames": self._frames,
             "association": self._association,
