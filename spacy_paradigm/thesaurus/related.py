@@ -44,10 +44,11 @@ def related(
     pairs = [Pair(word, other, pos=pos) for other in decided]
     pairs += [Pair(word, other, pos=word_class) for other in candidates.values()]
     predictions = classifier.classify([pair.swapped() for pair in pairs] if reverse else pairs)
-    seen, best = {word.lower(), entry.lemma.lower(), name.lower()}, []
+    fold = classifier.pack.forms.fold
+    seen, best = {fold(word), fold(entry.lemma), fold(name)}, []
     for prediction in sorted(predictions, key=lambda p: -p.score):
         prediction = prediction.swapped() if reverse else prediction
-        spellings = {prediction.y.lower(), prediction.lemmas[1].lower()}
+        spellings = {fold(prediction.y), fold(prediction.lemmas[1])}
         if prediction.label == relation and not spellings & seen:
             seen |= spellings
             best.append(prediction)
