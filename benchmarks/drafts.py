@@ -1,7 +1,7 @@
 """Sample a draft's rows for labelling with the predictions hidden, and score the labels.
 
-    python -m benchmarks.drafts sample DRAFT > SAMPLE
-    python -m benchmarks.drafts score DRAFT SAMPLE
+    python -m benchmarks.drafts sample DRAFT ROWS > SAMPLE
+    python -m benchmarks.drafts score ROWS SAMPLE
     python -m benchmarks.drafts terms TERMS > SAMPLE
 
 Fill in `label` with what y is to x in the corpus's field, and `particular` with `yes` if the pair
@@ -11,6 +11,7 @@ belongs to that field and not to everyday language.
 import csv
 import random
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import typer
@@ -41,25 +42,35 @@ def samples(draft: Path) -> dict[str, list[list[Link]]]:
 
 
 @app.command()
-def sample(draft: Path) -> None:
-    """The pairs in alphabetical order, which tells neither their sample nor their direction."""
-    links = (link for items in samples(draft).values() for item in items for link in item)
-    pairs = sorted({tuple(sorted((link.x, link.y))) for link in links})
+def sample(draft: Path, rows: Path) -> None:
+    """Write the sampled rows, and print their pairs in an order that tells nothing of them."""
+    sampled = [
+        [link.x, link.y, link.label, name, number]
+        for name, items in samples(draft).items()
+        for number, item in enumerate(items)
+        for link in item
+    ]
+    with rows.open("w", encoding="utf-8", newline="") as file:
+        write_table(file, ["x", "y", "predicted", "sample", "item"], sampled)
+    pairs = sorted({tuple(sorted(row[:2])) for row in sampled})
     write_table(sys.stdout, ["x", "y", "label", "particular"], ([*pair, "", ""] for pair in pairs))
 
 
 @app.command()
-def score(draft: Path, labelled: Path) -> None:
-    labels, particular = {}, set()
+def score(rows: Path, labelled: Path) -> None:
+    right, particular = set(), set()
     for record in read_records(labelled):
         pair = record.pair(labelled=True)
-        labels |= {(p.x, p.y): p.label for p in (pair, pair.swapped())}
-        if record.row["particular"] == "yes":
-            particular |= {(pair.x, pair.y), (pair.y, pair.x)}
-    for name, items in samples(draft).items():
-        right = [item for item in items if all(labels[r.x, r.y] == r.label for r in item)]
-        own = sum((item[0].x, item[0].y) in particular for item in right)
-        print(f"{name}: {len(right)} of {len(items)} right, {own} of them particular")
+        orders = {pair[:3], pair.swapped()[:3]}
+        right |= orders
+        particular |= orders if record.row["particular"] == "yes" else set()
+    items: dict[str, dict[str, set]] = defaultdict(lambda: defaultdict(set))
+    with rows.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, dialect="excel-tab"):
+            items[row["sample"]][row["item"]].add((row["x"], row["y"], row["predicted"]))
+    for name, found in items.items():
+        good, own = (sum(item <= known for item in found.values()) for known in (right, particular))
+        print(f"{name}: {good} of {len(found)} right, {own} of them particular")
 
 
 @app.command()

@@ -20,6 +20,8 @@ COST_PER_LETTER, COST_PER_DIGIT = 0.5, 0.15
 SMALL_WORD_CHARS = 3
 _PART = re.compile(r"\d+|[A-ZÄÖÜ]?[^\W\d_A-ZÄÖÜ]+|[A-ZÄÖÜ]+(?![a-zäöüß])")
 _PLURAL = re.compile(r"(?<=[A-Z\d])['’]?s$")
+# An identifier such as EmailMessage has inner capitals too.
+_SPELLED_OUT = re.compile("[a-zäöüß]{5}[A-Z]|[a-z][A-Z][a-zäöüß]{5}")
 _NAME = re.compile(r"[A-ZÄÖÜ][a-zäöüß.]{3,}")
 # A Greek letter may be spelled out on either side: Aβ, amyloid-beta.
 _GREEK = str.maketrans("αβγδεκλμστ", "abgdeklmst")
@@ -41,6 +43,8 @@ def is_short_form(text: str) -> bool:
     if not 2 <= len(text) <= MAX_SHORT_CHARS or len(words) > MAX_SHORT_WORDS:
         return False
     if not text[0].isalnum() or not any(map(str.isalpha, text)) or set(text) & set("=<>%_"):
+        return False
+    if _SPELLED_OUT.search(text):
         return False
     if text.count("(") != text.count(")") or len(words) > 1 and any(map(_NAME.fullmatch, words)):
         return False
@@ -131,5 +135,5 @@ def _placements(
 
 def _is_longer(long: str, short: str) -> bool:
     """A long form spells the short one out, and does not just repeat it."""
-    repeats = re.search(rf"(?<!\w){re.escape(short)}(?!\w)", long, re.IGNORECASE)
+    repeats = re.search(rf"(?<![^\W_]){re.escape(short)}(?![^\W_])", long, re.IGNORECASE)
     return len(long) >= len(short) + 3 and not repeats

@@ -44,6 +44,8 @@ def test_definitions(text, short, long):
         "The result was significant (p < 0.05).",
         "It returns the name of the host (none) by default.",
         "We bought the antibodies (A21340).",
+        "It is in the limited API (Py_LIMITED_API).",
+        "The email package has a new message class (EmailMessage).",
         "She moved to the capital (USA).",
     ],
 )
