@@ -52,7 +52,7 @@ def sample(draft: Path, rows: Path) -> None:
     ]
     with rows.open("w", encoding="utf-8", newline="") as file:
         write_table(file, ["x", "y", "predicted", "sample", "item"], sampled)
-    pairs = sorted({tuple(sorted(row[:2])) for row in sampled})
+    pairs = sorted({tuple(sorted(map(str, row[:2]))) for row in sampled})
     write_table(sys.stdout, ["x", "y", "label", "particular"], ([*pair, "", ""] for pair in pairs))
 
 

@@ -23,7 +23,7 @@ class Spelling(NamedTuple):
 
     words: tuple[str, ...]
     lemmas: tuple[str, ...]
-    count: int
+    times: int
     opens_sentence: bool
 
     @property
@@ -35,7 +35,7 @@ def cite(spellings: Sequence[Spelling], pos: str, pack: Pack) -> str:
     """The citation form of a term that a text writes in these ways."""
     forms = Counter[str]()
     for spelling in spellings:
-        forms[spelling.words[-1].lower()] += spelling.count
+        forms[spelling.words[-1].lower()] += spelling.times
     usual = _usual(spellings, pack)
     *front, form = usual.words
     if front and pos == "ADJ" and not pack.phrases.declined:
@@ -86,7 +86,7 @@ def _usual(spellings: Sequence[Spelling], pack: Pack) -> Spelling:
             weight *= MIN_LOWER_SHARE
         if pack.phrases.declined and is_broken(form):
             weight *= OPENING_WEIGHT
-        votes[style] += spelling.count * weight  # type: ignore[assignment]
+        votes[style] += spelling.times * weight  # type: ignore[assignment]
     usual = styles[votes.most_common(1)[0][0]]
     first, lemma = usual.words[0], usual.lemmas[0]
     if usual.opens_sentence and first.istitle() and lemma.islower():

@@ -1,7 +1,7 @@
 """The pairs of terms that are worth classifying, each with the grounds for it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -78,14 +78,16 @@ def find_candidates(index: Index, vocabulary: Vocabulary) -> list[Candidate]:
         (short, long, "abbreviation", seen.count, seen.place)
         for short, long, seen in short_forms(index, vocabulary)
     ]
-    for (x, y, reason), seen in vocabulary.found.stated.items():
-        grounds.append((vocabulary.by_key[x], vocabulary.by_key[y], reason, seen.count, seen.place))
+    by_key = vocabulary.by_key
+    for (x_key, y_key, reason), seen in vocabulary.found.stated.items():
+        grounds.append((by_key[x_key], by_key[y_key], reason, seen.count, seen.place))
     grounds += [*_heads(vocabulary), *_variants(vocabulary), *_respellings(vocabulary)]
     general = Counter(y.key for _, y, reason, _, _ in grounds if reason in DIRECTED)
     grounds += _neighbours(vocabulary, general)
     grounds += [(x, y, "lexicon", 1, None) for x, y in known_pairs(vocabulary)]
 
-    fold, found = vocabulary.pack.forms.fold, {}
+    fold = vocabulary.pack.forms.fold
+    found: dict[frozenset[str], Candidate] = {}
     grounds.sort(key=lambda ground: (REASONS.index(ground[2]), -ground[3]))
     for x, y, reason, count, place in grounds:
         names = fold(x.text), fold(y.text)
@@ -128,7 +130,7 @@ def _heads(vocabulary: Vocabulary) -> list[Ground]:
 
 def _variants(vocabulary: Vocabulary) -> Iterator[Ground]:
     """Terms that differ by one inner letter, or by the order of their words: tumour and tumor."""
-    by_words = defaultdict(list)
+    by_words: dict[Hashable, list[Term]] = defaultdict(list)
     for term in vocabulary.terms:
         text = term.text
         if len(text) >= MIN_VARIANT_CHARS:
@@ -163,7 +165,7 @@ def _neighbours(vocabulary: Vocabulary, general: Counter[int]) -> list[Ground]:
     vectors = term_vectors(terms, vocabulary.pack)
     classes = np.array([term.pos for term in terms])
     has_kinds = np.array([general[term.key] > 1 for term in terms], bool)
-    found = []
+    found: list[tuple[int, int, float]] = []
     for word_class in CLASSES:
         rows = np.flatnonzero(classes == word_class)
         found += nearest(
