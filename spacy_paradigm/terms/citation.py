@@ -103,6 +103,8 @@ def _cited_head(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack
         if not form[1:].islower():
             return form if form.lower() == lemma.lower() else lemma
         return lemma if lemma != lemma.capitalize() or form.istitle() else lemma.lower()
+    if is_broken(lemma) and "-" not in form:
+        lemma = lemma.replace("-", "")
     written = forms[lemma.lower()] / forms.total()
     if pack.phrases.declined:
         if not written:

@@ -109,7 +109,9 @@ def _placements(
     def step(place: int, following: int) -> float:
         here = letters[place]
         if following == len(letters):
-            return skipped[-1] - skipped[here.part + 1]
+            # A long form may end in one word more, but hardly in several.
+            trailing = skipped[here.part + 1 :]
+            return (trailing[-1] - trailing[0]) * (len(trailing) - 1)
         there = letters[following]
         if there.part == here.part:
             return NEXT_LETTER if following == place + 1 else INNER_LETTER

@@ -53,6 +53,10 @@ def test_other_brackets_define_nothing(text):
     assert defined(text, "en") == []
 
 
+def test_a_long_form_reaches_up_to_its_bracket():
+    assert defined("Es gilt Absatz 2 erster Gedankenstrich der Verordnung (EG) Nr. 1.", "de") == []
+
+
 def test_abbreviates():
     assert abbreviates("CPU", "central processing unit")
     assert abbreviates("USA", "United States of America")

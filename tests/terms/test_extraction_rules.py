@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from spacy_paradigm.terms.citation import Spelling, cite
 from spacy_paradigm.terms.extraction import STEPS_PER_DOUBLING, keyness
 
 
@@ -20,6 +21,11 @@ def test_a_word_is_as_common_as_all_its_classes_together(english):
 
 def test_a_hyphenated_adjective_keeps_its_participle(english):
     assert "procedure-oriented" in terms(english, "The style is procedure-oriented.")
+
+
+def test_a_lemma_brings_no_hyphen_that_the_text_lacks(german):
+    spelling = Spelling(("Streitwert",), ("Streit-wert",), 3, False)
+    assert cite([spelling], "NOUN", german.classifier.pack) == "Streitwert"
 
 
 def test_a_german_imperative_is_no_noun(german):
