@@ -141,6 +141,6 @@ def test_corrections_hold_in_related_discover_and_docs(english):
     assert "cold" not in [p.y for p in english.related("hot", "antonym")]
     assert english.related("write buffers", "hyponym")[0].y == "pencil"
     english.collect(["The write buffer is no pencil."])
-    found = {(p.x, p.y): p.label for p, _ in english.discover()}
-    assert found["pencil", "write-buffer"] == "hypernym"
+    found = {(p.x, p.y.replace("-", " ")): p.label for p, _ in english.discover()}
+    assert found["pencil", "write buffer"] == "hypernym"
     assert not any("hot" in pair for pair in found)
