@@ -27,6 +27,8 @@ DEMONSTRATION = "A demonstration on WordNet pairs, so models that read a lexicon
 class Cosine(FeatureGroup):
     """The baseline: all that plain embeddings say about a pair."""
 
+    parts = VectorSimilarity.parts
+
     def extract(self, batch: Batch) -> Columns:
         return {"cosine": VectorSimilarity().extract(batch)["cosine"]}
 
