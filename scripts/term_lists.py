@@ -80,19 +80,24 @@ def read_term_lists(lang: str, folder: Path = LISTS) -> list[Statement]:
     return list(dict.fromkeys(s for p in paths for s in parse(p.read_text("utf-8"), p.stem)))
 
 
-def read_word_lists(lang: str, folder: Path = LISTS) -> Iterator[Statement]:
-    """The lists of everyday words, which have a file for each relation and no topics."""
+def word_list_lines(lang: str, folder: Path = LISTS) -> Iterator[tuple[str, str, Concept, Concept]]:
+    """(kind, word class, left, right) from the everyday lists, one file for each kind."""
     for path in sorted((folder / lang).glob("*.tsv")):
         for line in path.read_text("utf-8").splitlines():
             pos, left, right = [*line.split("\t"), ""][:3]
-            first, second = tuple(left.split(", ")), tuple(filter(None, right.split(", ")))
-            label = _WORD_LISTS.get(path.stem, "synonym")
-            if label == "hyponym":
-                yield from (Statement((w,), label, tuple(zip(second)), pos, "") for w in first)
-            elif label == "antonym":
-                yield Statement(first, label, (second,), pos, "")
-            else:
-                yield Statement(first, label, tuple(zip(second)), pos, "")
+            yield path.stem, pos, tuple(left.split(", ")), tuple(right.split(", "))
+
+
+def read_word_lists(lang: str, folder: Path = LISTS) -> Iterator[Statement]:
+    """Those lists as statements, which have no topics."""
+    for kind, pos, first, right in word_list_lines(lang, folder):
+        second, label = tuple(filter(None, right)), _WORD_LISTS.get(kind, "synonym")
+        if label == "hyponym":
+            yield from (Statement((w,), label, tuple(zip(second)), pos, "") for w in first)
+        elif label == "antonym":
+            yield Statement(first, label, (second,), pos, "")
+        else:
+            yield Statement(first, label, tuple(zip(second)), pos, "")
 
 
 def grandparents(statements: Sequence[Statement]) -> Iterator[Row]:

@@ -16,9 +16,9 @@ from spacy_paradigm.pairs.pair import Pair
 from spacy_paradigm.util.storage import write_state
 
 from ..downloads import nltk_corpora
+from ..term_lists import word_list_lines
 from ..wordnet import ORIGINS, Synset, read_wordnet
 
-LISTS = Path("assets/model_labelled")
 THESAURUS = Path("/usr/share/mythes/th_de_DE_v2.dat")
 # Dictionaries hold many rare senses, so their edges weigh less than the lists of everyday ones.
 DICTIONARY_WEIGHT = 0.8
@@ -50,12 +50,7 @@ class Line:
 
 
 def read_lists(lang: str) -> list[Line]:
-    lines = []
-    for path in sorted((LISTS / lang).glob("*.tsv")):
-        for line in path.read_text("utf-8").splitlines():
-            pos, left, right = [*line.split("\t"), ""][:3]
-            lines.append(Line(path.stem, pos, tuple(left.split(", ")), tuple(right.split(", "))))
-    return lines
+    return [Line(*fields) for fields in word_list_lines(lang)]
 
 
 def add_lists(builder: LexiconBuilder, lines: list[Line]) -> None:

@@ -10,8 +10,8 @@ def heads_of(term: str, pack: Pack) -> list[str]:
     Whether the term is a kind of its head is for a model to say: a hot dog is no dog.
     """
     words = term.split()
-    link = next((n for n, word in enumerate(words) if n and word in pack.phrases.links), None)
-    found = [" ".join(words[:link])] if link else []
+    link = _head_end(words, pack)
+    found = [" ".join(words[:link])] if words[link:] else []
     words = words[:link]
     found += [" ".join(words[start:]) for start in range(1, len(words))]
     last = words[-1] if words else term
@@ -23,7 +23,7 @@ def heads_of(term: str, pack: Pack) -> list[str]:
 def modifier_and_head(term: str, pack: Pack) -> tuple[str, str]:
     """A word that has no parts is its own head."""
     words = term.split() or [term]
-    link = next((n for n, word in enumerate(words) if n and word in pack.phrases.links), len(words))
+    link = _head_end(words, pack)
     behind = [word for word in words[link:] if word not in pack.phrases.links]
     if len(words) == 1 and term[0].isupper():
         for start, end in pack.forms.splits(term):
@@ -31,6 +31,11 @@ def modifier_and_head(term: str, pack: Pack) -> tuple[str, str]:
             known = next((stem for stem in stems if pack.vectors.row(stem) >= 0), start)
             return known, end[0].upper() + end[1:]
     return " ".join([*words[: link - 1], *behind]), words[link - 1]
+
+
+def _head_end(words: list[str], pack: Pack) -> int:
+    """The place of the first link, such as "of", or else the number of words."""
+    return next((n for n, word in enumerate(words) if n and word in pack.phrases.links), len(words))
 
 
 def parts_of(term: str, pack: Pack) -> list[str]:
