@@ -9,7 +9,7 @@ from ..lang.markers import Markers
 from ..lang.normalize import CLASS_BITS
 from ..lang.rules import rules_for
 from ..lang.tags import CODES, UPOS
-from ..util.arrays import Array, find, owners, ranges
+from ..util.arrays import Array, owners, ranges
 from .occurrences import Occurrences
 
 # A preposition before one of these governs it, and so is no verb's particle.
@@ -26,6 +26,8 @@ def find_markers(
     """
     found = occurrences.gather(occurrences.gap, occurrences.second, partial(_numbers, markers))
     places = np.flatnonzero(found >= 0)
+    if not len(places):
+        return places, places
     sizes = occurrences.second - occurrences.gap
     rows = owners(sizes)[places]
     if not homographs:
@@ -34,17 +36,14 @@ def find_markers(
         places, rows = places[real], rows[real]
     names = 2 * found[places].astype(np.int64) + occurrences.forward[rows]
     cells = np.sort(rows * len(markers.names) + names)
-    return np.divmod(cells[np.diff(cells, prepend=-1) > 0], max(1, len(markers.names)))
+    return np.divmod(cells[np.diff(cells, prepend=-1) > 0], len(markers.names))
 
 
 def _numbers(markers: Markers, segment: Segment, rows: Array) -> Array:
     types = segment.types
-    # With many tokens, it is quicker to look each type up once.
-    wanted = slice(None) if len(rows) > len(types.pos) else rows
-    by_form = find(markers.keys, types.form_keys[wanted])
-    by_lemma = find(markers.keys, types.entry_keys[wanted] & ~CLASS_BITS)
-    numbers = np.where(by_form >= 0, by_form, by_lemma)
-    return numbers[rows] if isinstance(wanted, slice) else numbers
+    by_form = markers.numbers(types.form_keys.take(rows))
+    by_lemma = markers.numbers(types.entry_keys.take(rows) & ~CLASS_BITS)
+    return np.where(by_form >= 0, by_form, by_lemma)
 
 
 def _are_markers(markers: Markers, found: Occurrences, rows: Array, positions: Array) -> Array:

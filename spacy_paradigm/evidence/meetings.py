@@ -15,6 +15,7 @@ from ..util.arrays import Array, offsets_of, ranges, slices_of
 BLOCK_SIZE = 200_000
 # With these bits set, an address is the last possible one of its sentence.
 _IN_SENTENCE = np.uint32(MAX_SENTENCE_TOKENS - 1)
+_SENTENCE_BITS = ~_IN_SENTENCE
 
 
 class Meetings(NamedTuple):
@@ -68,13 +69,14 @@ def _search(number: int, pair: Resolved, postings: dict, stride: int) -> _Hits |
     probes, others = postings[rarer.shapes][::stride], postings[other.shapes]
     if not (len(probes) and len(others)):
         return None
-    sentence_ends = probes | _IN_SENTENCE
-    stops = others.searchsorted(sentence_ends, "right")
-    hits = (others[stops - 1] | _IN_SENTENCE == sentence_ends).nonzero()[0]
+    sentence_starts = probes & _SENTENCE_BITS
+    firsts = others.searchsorted(sentence_starts)
+    hits = (others.take(firsts, mode="clip") & _SENTENCE_BITS == sentence_starts).nonzero()[0]
     if not len(hits):
         return None
-    firsts = others.searchsorted(sentence_ends[hits] - _IN_SENTENCE)
-    return _Hits(number, x_is_rarer, others, probes[hits], firsts, stops[hits] - firsts)
+    probes, firsts = probes[hits], firsts[hits]
+    stops = others.searchsorted(probes | _IN_SENTENCE, "right")
+    return _Hits(number, x_is_rarer, others, probes, firsts, stops - firsts)
 
 
 def _in_blocks(found: Iterator[_Hits]) -> Iterator[list[_Hits]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,12 @@ from ..corpus.index.segment import Segment
 from ..lang.normalize import OFFSET_BITS
 from ..lang.tags import UPOS
 from ..terms.entries import Resolved, lengths
-from ..util.arrays import Array, ranges, renumber, slices_of
+from ..util.arrays import Array, offsets_of, ranges, slices_of
 from .meetings import find_meetings
 
 # When sampling, the rarer word is looked at in this many times as many places as may be kept.
 PROBES_PER_SAMPLE = 100
-BLOCK_TOKENS = 1_000_000
+BLOCK_TOKENS = 100_000
 # The occurrences that sampling holds before it knows which to take, at about 75 bytes each.
 MAX_KEPT = 500_000
 
@@ -41,7 +42,7 @@ class Occurrence:
     @classmethod
     def at(cls, segment: Segment, x: tuple[int, int], y: tuple[int, int]) -> "Occurrence":
         """`x` and `y` are where two stretches of one sentence start and stop in the segment."""
-        sentence = int(segment.sentences.searchsorted(np.uint32(x[0]), "right")) - 1
+        sentence = int(segment.sentence_at(np.array(x[0])))
         start, stop = segment.sentences[sentence : sentence + 2].tolist()
         packed = segment.tokens[start:stop]
         types, rows = segment.types, packed >> 1
@@ -136,14 +137,16 @@ class Occurrences:
         """Each occurrence's pattern, such as "X or Y"."""
         patterns: list[str] = []
         for segment, rows in self._by_segment():
-            # All patterns are joined as one text, in which the tokens around a gap become X and Y.
-            sizes, forward = (self.second - self.gap)[rows] + 2, self.forward[rows]
-            used, words = renumber(segment.tokens[ranges(self.gap[rows] - 1, sizes)] >> 1)
-            lemmas = np.array([*segment.types.lemmas.tolist(used), "Y", "X", "X\n", "Y\n"], object)
-            opening, closing = len(used) + forward, len(used) + 2 + forward
-            ends = sizes.cumsum()
-            words[ends - sizes], words[ends - 1] = opening, closing
-            patterns += (" ".join(lemmas[words].tolist()) + " ").split("\n ")[:-1]
+            sizes = (self.second - self.gap)[rows]
+            words = segment.tokens.take(ranges(self.gap[rows], sizes)) >> 1
+            data, word_sizes = segment.types.lemmas.gather(words)
+            text = data.tobytes().replace(b"\n", b" ")
+            bounds = offsets_of(word_sizes)[offsets_of(sizes)].tolist()
+            gaps = (text[start:stop].decode() for start, stop in pairwise(bounds))
+            patterns += [
+                f"X {gap}Y" if forward else f"Y {gap}X"
+                for gap, forward in zip(gaps, self.forward[rows].tolist(), strict=True)
+            ]
         return patterns
 
     def __getitem__(self, row: int) -> Occurrence:

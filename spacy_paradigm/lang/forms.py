@@ -16,7 +16,7 @@ MIN_HEAD, MIN_MODIFIER, MAX_MODIFIERS = 4, 3, 3
 # Only so many places in a word are tried in other spellings.
 MAX_UNFOLDED = 4
 _DECLINED = re.compile("(.{4,}(?:nd|t|ig|lich|los))e[mnr]?")
-_SEPARATORS = re.compile("[-_‐‑ ]")
+_SEPARATORS = "-_‐‑ "
 
 
 class Forms:
@@ -49,7 +49,7 @@ class Forms:
         """One spelling for all: lower case, no hyphens, umlauts typed out, one orthography."""
         word = word.lower()
         if not word.isalpha():
-            word = _SEPARATORS.sub("", word) or word
+            word = _joined(word) or word
         if self._foldable.search(word) and word not in self._distinct:
             return self._respell(word)
         return word
@@ -58,7 +58,7 @@ class Forms:
         """The same for many words, which is several times quicker."""
         text = "\n".join([*words, ""]).lower()
         plain = text.split("\n")[:-1]
-        folded = self._respell(_SEPARATORS.sub("", text)).split("\n")
+        folded = self._respell(_joined(text)).split("\n")
         distinct = self._distinct
         return [
             w if not new or w in distinct else new for w, new in zip(plain, folded, strict=False)
@@ -187,6 +187,12 @@ class Forms:
         yield from range(hyphen + 2, len(word) - MIN_HEAD + 1)
         if len(word) - hyphen > MIN_HEAD + 1:
             yield from (len(word) - n for n in (3, 2) if word[-n:] in self._short_heads)
+
+
+def _joined(text: str) -> str:
+    for separator in _SEPARATORS:
+        text = text.replace(separator, "")
+    return text
 
 
 class _Modifiers:

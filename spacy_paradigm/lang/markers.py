@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import ParadigmError
+from ..util.arrays import Array, find
 from ..util.files import read_text
 from .normalize import clean_word, word_keys
 from .tags import CODES, PARTICLE
@@ -25,6 +26,8 @@ class Markers:
         keys = word_keys(cleaned)
         self.relations = cleaned
         self.keys = np.sort(keys)
+        self._sieve = np.zeros(1 << 16, bool)
+        self._sieve[keys.astype(np.uint16)] = True
         self._words = np.array(list(cleaned), object)[keys.argsort()]
         self.names = [name for w in self._words for name in (f"Y {w} X", f"X {w} Y")]
 
@@ -41,6 +44,13 @@ class Markers:
         """A marker on each line, optionally followed by a tab and its relation."""
         rows = [line.strip().partition("\t") for line in text.split("\n")]
         return cls({word: relation.strip() for word, _, relation in rows if word[:1] not in "#"})
+
+    def numbers(self, keys: Array) -> Array:
+        """Each word key's place in `keys`, or -1. Its last bits rule most words out at once."""
+        numbers = np.full(len(keys), -1)
+        rows = self._sieve.take(keys.astype(np.uint16)).nonzero()[0]
+        numbers[rows] = find(self.keys, keys[rows])
+        return numbers
 
     def marker_of(self, form: str, lemma: str, pos: int) -> str | None:
         """The marker that a token is, unless it is only spelled like one.

@@ -10,7 +10,7 @@ from ..corpus.index.segment import Segment
 from ..lang.normalize import OTHER, TERM_CLASSES
 from ..lang.pack import Pack
 from ..util.arrays import Array
-from .places import Matcher, Places, Shape
+from .places import Places, Shape, find_places
 from .readings import FROM_TABLE, Word, read_words
 from .spellings import respelled_entries, two_word_spellings
 from .typed import cite_phrase, cite_word, head_place, plain_text, split_words
@@ -65,23 +65,25 @@ class _Typed:
     def read(self, words: dict[str, Word]) -> None:
         self.words, self.whole = words, words[self.text]
         self.phrase = [words[part] for part in self.parts]
-        # The corpus may have a phrase as one token: max_size, E-Mail, but not a stray heartattack.
-        is_token = self.whole.is_in_corpus and not self.whole.best(None)[0].isalnum()
-        is_one = self.parts == [self.text] or is_token
+        is_one = self.parts == [self.text] or self._is_token()
         self.head = self.whole if is_one else self.phrase[head_place(self.phrase)]
+
+    def _is_token(self) -> bool:
+        """Whether the corpus has a phrase as one token: max_size, but not a stray heartattack."""
+        return self.whole.is_in_corpus and not self.whole.lemma(None).isalnum()
 
     def shapes(self, word_class: int | None) -> list[Shape]:
         found: list[Shape] = []
         if self.head is self.whole:
-            found.append((self.whole.best(word_class)[1],))
+            found.append((self.whole.keys(word_class),))
         if self.parts != [self.text]:
             found.append(tuple(tuple(word.weights) for word in self.phrase))
         for other in self.others:
             words = [self.words[word] for word in other]
             if all(word.is_in_corpus for word in words):
                 keys = (tuple(word.weights) for word in words)
-                found.append(tuple(keys) if words[1:] else (words[0].best(word_class)[1],))
-        return list(dict.fromkeys(found))
+                found.append(tuple(keys) if words[1:] else (words[0].keys(word_class),))
+        return found
 
     def cite(self, word_class: int | None, pack: Pack) -> str:
         if self.head is self.whole:
@@ -118,15 +120,20 @@ def _entries(index: Index, pack: Pack, queries: list[tuple[_Typed, int | None]])
         if queries[place][1] in (key & 3, None) and key not in shapes[place][0][0]:
             shapes[place].append(((key,),))
     counts = index.counts(np.array([_first_key(found) for found in shapes], np.uint64)).tolist()
-    matchers: dict[Segment, Matcher] = {}
-    for (term, _), lemma, found, count in zip(queries, lemmas, shapes, counts, strict=True):
-        places = None
-        if found[1:] or found[0][1:] or found[0][0][1:]:
-            found = list(dict.fromkeys(found))
-            matchers = matchers or {s: Matcher(s, pack.phrases) for s in index.segments}
-            places = {segment: matcher.find(found) for segment, matcher in matchers.items()}
-            count = sum(len(here.addresses) for here in places.values())
-        yield Entry(term.text, lemma, tuple(found), count, places)
+    distinct = [tuple(dict.fromkeys(found)) for found in shapes]
+    varied = list(dict.fromkeys(filter(_has_several_keys, distinct)))
+    places: dict[tuple[Shape, ...], dict[Segment, Places]] = {found: {} for found in varied}
+    for segment in index.segments if varied else ():
+        for found, here in zip(varied, find_places(segment, pack.phrases, varied), strict=True):
+            places[found][segment] = here
+    for (term, _), lemma, found, count in zip(queries, lemmas, distinct, counts, strict=True):
+        if own := places.get(found):
+            count = sum(len(here.addresses) for here in own.values())
+        yield Entry(term.text, lemma, found, count, own)
+
+
+def _has_several_keys(shapes: Sequence[Shape]) -> bool:
+    return len(shapes) > 1 or len(shapes[0]) > 1 or len(shapes[0][0]) > 1
 
 
 def _first_key(shapes: Sequence[Shape]) -> int:
@@ -144,13 +151,10 @@ def _shared_class(x: list[float], y: list[float]) -> int | None:
 
 def addresses(segment: Segment, entries: Sequence[Entry]) -> list[Array]:
     """For each entry, the sorted addresses of the tokens where it begins."""
-    starts, sizes = segment.spans(np.array([_first_key(e.shapes) for e in entries], np.uint64))
-    postings = segment.postings
+    usual = segment.postings_of(np.array([_first_key(e.shapes) for e in entries], np.uint64))
     return [
-        postings[start:stop] if entry.places is None else entry.places[segment].addresses
-        for entry, start, stop in zip(
-            entries, starts.tolist(), (starts + sizes).tolist(), strict=True
-        )
+        postings if entry.places is None else entry.places[segment].addresses
+        for entry, postings in zip(entries, usual, strict=True)
     ]
 
 
@@ -158,7 +162,7 @@ def lengths(segment: Segment, entries: Sequence[Entry], numbers: Array, found: A
     """How many tokens `entries[numbers]` has at each of the addresses. `numbers` is sorted."""
     result = np.ones(len(found), np.int64)
     for number in range(numbers[0], numbers[-1] + 1) if len(numbers) else ():
-        if places := entries[number].places:
-            rows, here = slice(*numbers.searchsorted([number, number + 1])), places[segment]
-            result[rows] = here.lengths[here.addresses.searchsorted(found[rows])]
+        if (places := entries[number].places) and len(places[segment].phrases):
+            rows = slice(*numbers.searchsorted([number, number + 1]))
+            result[rows] = places[segment].lengths_at(found[rows])
     return result

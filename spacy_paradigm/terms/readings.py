@@ -50,20 +50,27 @@ class Word:
             totals[VERB if key in self.auxiliaries else key & 3] += weight
         return totals
 
-    def best(self, word_class: int | None) -> tuple[str, tuple[int, ...]]:
-        """The likeliest lemma in a word class, and the entry keys that it stands for."""
+    def lemma(self, word_class: int | None) -> str:
+        """The likeliest in a word class."""
+        return self.lemmas[self._best(word_class)] if self.weights else self.text
+
+    def keys(self, word_class: int | None) -> tuple[int, ...]:
+        """The entry keys that this lemma stands for."""
+        if not self.weights:
+            return ()
+        best = self._best(word_class)
+        stem = best & ~3
+        if word_class is None:
+            return tuple(range(stem, stem + OTHER + 1))
+        if word_class == VERB and stem | OTHER in self.auxiliaries:
+            return stem | VERB, stem | OTHER
+        # German tags "schnell" as an adjective wherever it stands.
+        return (best if word_class == OTHER else stem | word_class,)
+
+    def _best(self, word_class: int | None) -> int:
         also = self.auxiliaries if word_class == VERB else ()
         keys = [k for k in self.weights if k & 3 == word_class or k in also] or list(self.weights)
-        if not keys:
-            return self.text, ()
-        best = max(keys, key=self.weights.__getitem__) if len(keys) > 1 else keys[0]
-        classes = range(OTHER + 1) if word_class is None else [word_class]
-        if best | OTHER in also:
-            classes = [VERB, OTHER]
-        elif word_class == OTHER:
-            # German tags "schnell" as an adjective wherever it stands.
-            classes = [best & 3]
-        return self.lemmas[best], tuple(best & ~3 | bits for bits in classes)
+        return max(keys, key=self.weights.__getitem__) if len(keys) > 1 else keys[0]
 
 
 def read_words(index: Index, pack: Pack, texts: Iterable[str]) -> dict[str, Word]:
@@ -74,24 +81,26 @@ def read_words(index: Index, pack: Pack, texts: Iterable[str]) -> dict[str, Word
     absent = [word for word in listed if not word.weights]
     for place, key, lemma, count in respelled_entries(index, pack.forms, [w.text for w in absent]):
         absent[place].add(key, lemma, lemma, count)
-    _read_table(index, pack, [w for w in listed if sum(w.weights.values()) < RARE_WEIGHT])
+    if rare := [word for word in listed if sum(word.weights.values()) < RARE_WEIGHT]:
+        _read_table(index, pack, rare)
     return words
 
 
 def _read_segment(segment: Segment, words: list[Word], keys: Array) -> None:
     types = segment.types
     places, rows = join(segment.entries, keys, keys | CLASS_BITS)
-    for word, key, lemma, count in zip(
+    type_rows = segment.entry_types[rows]
+    for word, key, lemma, count, pos in zip(
         places.tolist(),
         segment.entries[rows].tolist(),
-        types.lemmas.tolist(segment.entry_types[rows]),
+        types.lemmas.tolist(type_rows),
         (segment.entry_offsets[rows + 1] - segment.entry_offsets[rows]).tolist(),
+        types.pos[type_rows].tolist(),
         strict=True,
     ):
         words[word].add(key, lemma, lemma, count)
-    auxiliary = types.pos[segment.entry_types[rows]] == CODES["AUX"]
-    for word, row in zip(places[auxiliary], rows[auxiliary], strict=True):
-        words[word].auxiliaries.add(int(segment.entries[row]))
+        if pos == CODES["AUX"]:
+            words[word].auxiliaries.add(key)
     places, rows = join(types.form_keys, keys)
     inflected = types.entry_keys[rows] & ~CLASS_BITS != keys[places]
     if inflected.any():

@@ -16,7 +16,6 @@ from ..util.arrays import Array, join, owners
 
 # Shorter nouns would be found inside too many words.
 MIN_SPACED_PART = 3
-_IS_JOINT = np.isin(np.arange(256), list(b"-_ "))
 HYPHEN = word_keys("-")[0]
 
 
@@ -30,25 +29,27 @@ class _Spellings:
     def entries(self) -> tuple[Array, Array]:
         """Sorted folded keys, and the row of each among the entries with a hyphen or the like."""
         segment, lemmas = self.segment, self.segment.types.lemmas
-        joints = np.flatnonzero(_IS_JOINT[lemmas.data]).astype(np.uint32)
+        joints = np.concatenate([np.flatnonzero(lemmas.data == byte) for byte in b"-_ "])
         is_joined = np.zeros(len(segment.types.pos), bool)
-        is_joined[lemmas.offsets.searchsorted(joints, "right") - 1] = True
+        is_joined[lemmas.offsets.searchsorted(joints.astype(np.uint32), "right") - 1] = True
         rows = np.flatnonzero(is_joined[segment.entry_types])
         keys = word_keys(self.forms.fold_all(lemmas.tolist(segment.entry_types[rows])))
-        return np.sort(keys), rows[keys.argsort()]
+        order = keys.argsort()
+        return keys[order], rows[order]
 
     @cached_property
     def hyphenated(self) -> dict[str, tuple[str, str]]:
         """The words around each hyphen that is a token of its own, by their joined spelling."""
         segment, types = self.segment, self.segment.types
-        (start,), (size,) = segment.spans(np.array([HYPHEN | np.uint64(OTHER)]))
-        places = segment.positions(segment.postings[start : start + size])
+        (addresses,) = segment.postings_of(np.array([HYPHEN | np.uint64(OTHER)]))
+        places = segment.positions(addresses)
         places = places[(places > 0) & (places < len(segment.tokens) - 1)]
         before, hyphen, after = (segment.tokens[places + step] for step in (-1, 0, 1))
         tight = (before | hyphen) & 1 == 0
-        sides = np.unique((before[tight] >> 1).astype(np.int64) << 32 | after[tight] >> 1)
-        firsts, lasts = types.forms.tolist(sides >> 32), types.lemmas.tolist(sides & 0xFFFFFFFF)
-        return {(a + b).lower(): (a, b) for a, b in zip(firsts, lasts, strict=True)}
+        sides = np.sort((before[tight] >> 1).astype(np.int64) << 32 | after[tight] >> 1)
+        firsts, lasts = np.divmod(sides[np.diff(sides, prepend=-1) > 0], 1 << 32)
+        words = list(zip(types.forms.tolist(firsts), types.lemmas.tolist(lasts), strict=True))
+        return dict(zip(map(str.lower, map("".join, words)), words, strict=True))
 
 
 _tables: WeakKeyDictionary[Segment, _Spellings] = WeakKeyDictionary()
@@ -64,15 +65,18 @@ def respelled_entries(
     index: Index, forms: Forms, words: Sequence[str]
 ) -> Iterator[tuple[int, int, str, int]]:
     """(place in `words`, entry key, lemma, count) for the entries that fold as a word does."""
-    folded = list(map(forms.fold, words)) if index.segments else []
+    if not (words and index.segments):
+        return
+    folded = list(map(forms.fold, words))
     spelled = list(map(forms.unfold, folded))
     word_of = owners(np.array(list(map(len, spelled)), np.int64))
     folded_keys, keys = word_keys(folded), word_keys(chain.from_iterable(spelled))
-    for segment in index.segments if words else ():
+    for segment in index.segments:
         joined_keys, joined_rows = _spellings(segment, forms).entries
         places, found = join(joined_keys, folded_keys)
         spellings, rows = join(segment.entries, keys, keys | CLASS_BITS)
-        places, rows = np.append(places, word_of[spellings]), np.append(joined_rows[found], rows)
+        places = np.concatenate([places, word_of[spellings]])
+        rows = np.concatenate([joined_rows[found], rows])
         counts = segment.entry_offsets[rows + 1] - segment.entry_offsets[rows]
         lemmas = segment.types.lemmas.tolist(segment.entry_types[rows])
         columns = places.tolist(), segment.entries[rows].tolist(), lemmas, counts.tolist()

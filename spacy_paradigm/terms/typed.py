@@ -42,7 +42,7 @@ def head_place(words: Sequence[Word]) -> int:
 
 def cite_word(word: Word, word_class: int | None, pack: Pack) -> str:
     """The lemma, unless people hardly use it: data, not datum."""
-    lemma, table = word.best(word_class)[0], pack.words
+    lemma, table = word.lemma(word_class), pack.words
     typed = word.text.lower()
     if word_class != NOUN or lemma.lower() == typed or pack.phrases.declined or not table:
         return lemma
@@ -64,13 +64,13 @@ def cite_phrase(text: str, words: Sequence[Word], word_class: int | None, pack: 
     if head is not words[-1]:
         return text.replace(head.text, lemma, 1) if word_class == VERB else text
     front = text[: text.rindex(head.text)]
-    adjectives = [word.best(ADJ) for word in words[:-1]]
+    adjectives = [word.lemma(ADJ) for word in words[:-1]]
     declinable = all(word.class_weights()[ADJ] for word in words[:-1]) and "-" not in text
     if pack.phrases.declined and word_class == NOUN and " " in text:
         if not declinable:
             return text
         cited = zip(words, adjectives, strict=False)
         front = "".join(
-            agreeing(word.text.lower(), stem, lemma, pack) + " " for word, (stem, _) in cited
+            agreeing(word.text.lower(), stem, lemma, pack) + " " for word, stem in cited
         )
     return front + lemma

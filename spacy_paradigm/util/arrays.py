@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+# For up to so many rows, a loop is quicker than setting up array operations.
+FEW_ROWS = 12
 
 
 def offsets_of(lengths: Array) -> Array:
@@ -52,6 +54,8 @@ def join(keys: Array, wanted: Array, up_to: Array | None = None) -> tuple[Array,
     """Every match of a wanted value, or range, among sorted keys: (places in wanted, in keys)."""
     first = keys.searchsorted(wanted)
     lengths = keys.searchsorted(wanted if up_to is None else up_to, "right") - first
+    if not lengths.any():
+        return first[:0], first[:0]
     return owners(lengths), ranges(first, lengths)
 
 
@@ -88,15 +92,20 @@ class Strings:
 
     def gather(self, rows: Array) -> tuple[Array, Array]:
         """The bytes of the given rows, end to end, and the length of each."""
-        starts = self.offsets[rows]
-        lengths = self.offsets[rows + 1] - starts
-        return self.data[ranges(starts, lengths)], lengths
+        starts = self.offsets.take(rows)
+        lengths = self.offsets[1:].take(rows) - starts
+        return self.data.take(ranges(starts, lengths)), lengths
 
     def take(self, rows: Array) -> "Strings":
         return Strings.from_data(self.gather(rows)[0])
 
     def tolist(self, rows: Array | None = None) -> list[str]:
-        return decode_lines(self.data if rows is None else self.gather(rows)[0])
+        if rows is None:
+            return decode_lines(self.data)
+        if len(rows) > FEW_ROWS:
+            return decode_lines(self.gather(rows)[0])
+        data, offset = self.data.data, self.offsets.item
+        return [str(data[offset(row) : offset(row + 1) - 1], "utf-8") for row in rows.tolist()]
 
 
 def decode_lines(data: Array) -> list[str]:
@@ -105,6 +114,8 @@ def decode_lines(data: Array) -> list[str]:
 
 def slices_of(sizes: Array, budget: int) -> list[slice]:
     """Cut rows into runs whose sizes add up to at most the budget and one more row."""
+    if len(sizes) and sizes.sum() < budget:
+        return [slice(0, len(sizes))]
     run = offsets_of(sizes)[:-1] // budget
     bounds = [*np.flatnonzero(np.diff(run, prepend=-1)).tolist(), len(sizes)]
     return list(map(slice, bounds, bounds[1:]))

@@ -224,9 +224,24 @@ class Segment:
         starts = self.entry_offsets[rows].astype(np.int64)
         return starts, np.where(rows < 0, 0, self.entry_offsets[rows + 1] - starts)
 
+    def postings_of(self, keys: Array) -> list[Array]:
+        starts, sizes = self.spans(keys)
+        bounds = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
+        return [self.postings[start:stop] for start, stop in bounds]
+
     def positions(self, addresses: Array) -> Array:
         offsets = addresses & ((1 << OFFSET_BITS) - 1)
-        return (self.sentences[addresses >> OFFSET_BITS] + offsets).astype(np.int64)
+        return (self.sentences.take(addresses >> OFFSET_BITS) + offsets).astype(np.int64)
+
+    def addresses(self, positions: Array) -> Array:
+        sentences = self.sentence_at(positions)
+        offsets = positions - self.sentences[sentences]
+        return ((sentences << OFFSET_BITS) + offsets).astype(np.uint32)
+
+    def sentence_at(self, positions: Array) -> Array:
+        """A position outside the segment gets a number that no sentence has."""
+        # With positions of another type, numpy would convert all the bounds.
+        return self.sentences.searchsorted(positions.astype(np.uint32), "right") - 1
 
     def origin(self, sentence: int) -> tuple[str, int]:
         """The source and line that a sentence came from."""
