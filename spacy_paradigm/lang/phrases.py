@@ -14,6 +14,9 @@ class PhraseRules:
     declined: the adjective's ending for each gender of the head, where adjectives agree with it.
     links: words after which a phrase goes on behind its head: "loss of appetite".
     generic: adjectives that never make a term of a noun: "other", "following".
+    descriptive: generic adjectives that make a term now and then: "small intestine".
+    passive_endings: those of the participles that do so without an article: "delayed puberty".
+    joining, articles: the links, and what may follow them, by which a corpus's terms are found.
     empty: nouns that are no terms, as they only link others: "a kind of".
     addressees: words that follow an imperative, where its capital makes it look like a noun.
     """
@@ -26,6 +29,10 @@ class PhraseRules:
     coordinators: Collection[str] = ()
     links: Collection[str] = ()
     generic: Collection[str] = ()
+    descriptive: Collection[str] = ()
+    passive_endings: Collection[str] = ()
+    joining: Collection[str] = ()
+    articles: Collection[str] = ()
     empty: Collection[str] = ()
     addressees: Collection[str] = ()
 

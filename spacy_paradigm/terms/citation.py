@@ -36,6 +36,11 @@ def cite(spellings: Sequence[Spelling], pos: str, pack: Pack) -> str:
     forms = Counter[str]()
     for spelling in spellings:
         forms[spelling.words[-1].lower()] += spelling.times
+    if any(word.rstrip() in pack.phrases.joining for word in spellings[0].words[:-1]):
+        # Its head comes first, and its tail stays as it is written: "degree of freedom".
+        singular = [spelling for spelling in spellings if _has_plain_head(spelling, pack)]
+        is_usual = sum(spelling.times for spelling in singular) >= MIN_LEMMA_SHARE * forms.total()
+        return _usual(singular if is_usual else spellings, pack).text
     usual = _usual(spellings, pack)
     *front, form = usual.words
     if front and pos == "ADJ" and not pack.phrases.declined:
@@ -63,6 +68,12 @@ def is_broken(noun: str) -> bool:
 def is_regular_plural(form: str, lemma: str) -> bool:
     form, lemma = form.lower(), lemma.lower()
     return form in (lemma + "s", lemma + "es", lemma[:-1] + "ies")
+
+
+def _has_plain_head(spelling: Spelling, pack: Pack) -> bool:
+    words = [word.rstrip().lower() for word in spelling.words]
+    heads = (n for n, word in enumerate(words[1:]) if word in pack.phrases.joining)
+    return all(words[n] == spelling.lemmas[n].lower() for n in heads)
 
 
 def _usual(spellings: Sequence[Spelling], pack: Pack) -> Spelling:
@@ -115,6 +126,8 @@ def _cited_head(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack
         is_verb = form.lower() in pack.forms.lemmas(form.lower(), VERB)
         is_listed = lemma in pack.forms.listed(form, NOUN)
         is_sure = written > 0 or is_listed or lemma in pack.forms.lemmas(form, NOUN) and not is_verb
+        # A Latin plural often has a life of its own: Daten, Aktiva, Medien.
+        is_sure &= written >= MIN_LEMMA_SHARE or not lemma.endswith("um") or form.startswith(lemma)
     else:
         known = written > 0 or pack.vectors.row(lemma) >= 0 or lemma.isupper()
         is_sure = written >= MIN_LEMMA_SHARE or is_regular_plural(form, lemma) and known

@@ -11,18 +11,23 @@ from ..corpus.index import Index
 from ..corpus.index.segment import Segment
 from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
+from ..lang.tags import CODES
 from ..util.arrays import Array, find, join, mix, offsets_of, ranges
 from ..util.storage import State
 from .citation import Spelling, cite
-from .mentions import Mentions, segment_mentions
+from .mentions import Mentions
+from .scanning import blocks_of, segment_mentions
 
 # Bounds the table of counts: beyond it, the rarest candidates are forgotten.
 MAX_COUNTED = 4_000_000
 MAX_SPELLINGS = 12
-# A term must stand on its own, and not only inside longer ones, in this share of its places.
+# All but a common noun must stand outside longer terms in this share of its places.
 MIN_WHOLE_SHARE = 0.04
 # A phrase's first word must stand before the rest so many times more often than by chance.
 MIN_COHESION = 12
+# Less will do for one that stands on its own so often, since a field's own words are all frequent.
+# A stretch that is no plain noun phrase needs both this count and the full cohesion.
+MIN_ESTABLISHED, MIN_ESTABLISHED_COHESION = 5, 2
 # Added to both frequencies per million tokens, so that rare words do not lead (Kilgarriff 2009).
 KEYNESS_SMOOTHING = 1.0
 # A general count is stored as a byte: this many steps for each doubling.
@@ -48,7 +53,7 @@ class Counts(NamedTuple):
     """Sorted term keys, and what is summed for each. Each: (terms,).
 
     `chance` sums, over a phrase's places, the share of all tokens that its first word has; `rest`
-    sums the share that its last word has.
+    sums the share that its last word has. `plain` counts the places of a plain noun phrase or word.
     """
 
     keys: Array
@@ -56,6 +61,7 @@ class Counts(NamedTuple):
     whole: Array
     chance: Array
     rest: Array
+    plain: Array
 
     def merged(self, *others: "Counts") -> "Counts":
         keys, *columns = map(np.concatenate, zip(self, *others, strict=True))
@@ -70,15 +76,22 @@ def mentions_in(index: Index, pack: Pack) -> Iterator[tuple[Segment, Mentions]]:
 
 
 def count_mentions(index: Index, pack: Pack) -> Counts:
-    counts = Counts(np.zeros(0, np.uint64), *np.zeros((4, 0), np.float32))
+    counts = Counts(np.zeros(0, np.uint64), *np.zeros((5, 0), np.float32))
     for segment in index.segments:
         shares = (index.counts(segment.types.entry_keys) / index.n_tokens).astype(np.float32)
         waiting = []
-        for found in segment_mentions(segment, pack):
-            first, last = (shares[segment.tokens[at] >> 1] for at in (found.start, found.stop - 1))
-            ones = np.ones(len(first), np.float32)
-            block = Counts(found.key, ones, found.whole, first * (found.words > 1), last)
-            waiting.append(block.merged())
+        for _, tokens, _, plain, found in blocks_of(segment, pack):
+            first, last = tokens[found.start] >> 1, tokens[found.stop - 1] >> 1
+            is_noun = (found.words == 1) & (segment.types.pos[last] == CODES["NOUN"])
+            counted = Counts(
+                keys=found.key,
+                total=np.ones(len(first), np.float32),
+                whole=found.whole | is_noun,
+                chance=shares[first] * (found.words > 1),
+                rest=shares[last],
+                plain=np.arange(len(first)) < len(plain.key),
+            )
+            waiting.append(counted.merged())
             if sum(len(block.keys) for block in waiting) > MAX_COUNTED:
                 counts, waiting = counts.merged(*waiting), []
         counts = counts.merged(*waiting)
@@ -120,11 +133,14 @@ def find_terms(
 
 def ranked_terms(index: Index, pack: Pack, counts: Counts, min_count: int | None = None) -> Array:
     """The rows of the counts that are terms, the highest keyness first."""
-    keys, total, whole, chance, rest = counts
+    keys, total, whole, chance, rest, plain = counts
     expected = chance / total * rest / total * index.n_tokens
     # In a short text every word is frequent, so chance says little.
-    cohesive = total >= np.minimum(MIN_COHESION * expected, rest / total * index.n_tokens / 2)
-    frequent = total >= (min_count or usual_min_count(index))
+    is_established = np.minimum(whole, plain) >= MIN_ESTABLISHED
+    cohesion = np.where(is_established, MIN_ESTABLISHED_COHESION, MIN_COHESION)
+    cohesive = total >= np.minimum(cohesion * expected, rest / total * index.n_tokens / 2)
+    least = min_count or usual_min_count(index)
+    frequent = (plain >= least) | (total >= max(least, MIN_ESTABLISHED))
     rows = np.flatnonzero(frequent & cohesive & (whole >= MIN_WHOLE_SHARE * total))
     return rows[np.argsort(-keyness(keys[rows], total[rows], index.n_tokens, pack), kind="stable")]
 

@@ -1,13 +1,11 @@
 """Every stretch of a text that may be a term: content words, and noun phrases with their tails."""
 
-from collections.abc import Collection, Iterator
-from itertools import pairwise
+from collections.abc import Collection
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..corpus.index.segment import Segment, Types
+from ..corpus.index.segment import Types
 from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
 from ..lang.tags import CODES, WORD_CLASS
@@ -15,7 +13,6 @@ from ..util.arrays import Array
 from .keys import Hashed, term_keys
 
 MAX_TERM_WORDS = 5
-BLOCK_SENTENCES = 40_000
 NOUN, VERB, ADJ, ADV = range(len(TERM_CLASSES))
 _NO_CLASS = -1
 
@@ -192,29 +189,3 @@ def _is_wordlike(form: str) -> bool:
     bare = form.strip("_").removesuffix("++").removesuffix("#").removesuffix("-")
     parts = bare.replace("_", "-").replace(".", "-").split("-")
     return all(map(str.isalnum, parts)) and sum(map(str.isalpha, bare)) * 2 >= len(bare)
-
-
-# Discovery reads a segment three times, and a finder takes seconds to make.
-_finders: WeakKeyDictionary[Segment, tuple[Pack, MentionFinder]] = WeakKeyDictionary()
-
-
-def finder_of(segment: Segment, pack: Pack) -> MentionFinder:
-    if segment not in _finders or _finders[segment][0] is not pack:
-        _finders[segment] = pack, MentionFinder(segment.types, pack)
-    return _finders[segment][1]
-
-
-def segment_mentions(segment: Segment, pack: Pack) -> Iterator[Mentions]:
-    """A segment's mentions, a block of sentences at a time."""
-    finder = finder_of(segment, pack)
-    for start, tokens, sentence_starts in blocks_of(segment):
-        yield finder.find(tokens, sentence_starts).shifted(start)
-
-
-def blocks_of(segment: Segment) -> Iterator[tuple[int, Array, Array]]:
-    """Each block's position in the segment, its tokens, and where its sentences start in those."""
-    sentences = segment.sentences.astype(np.int64)
-    count = len(sentences) - 1
-    for first, last in pairwise([*range(0, count, BLOCK_SENTENCES), count]):
-        start, stop = sentences[[first, last]].tolist()
-        yield start, segment.tokens[start:stop], sentences[first:last] - start

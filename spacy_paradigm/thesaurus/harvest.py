@@ -13,7 +13,8 @@ from ..evidence.sentences import reading_cost
 from ..evidence.statements import Statement, StatementFinder
 from ..lang.normalize import CLASS_BITS
 from ..lang.pack import Pack
-from ..terms.mentions import Mentions, blocks_of, finder_of
+from ..terms.mentions import Mentions
+from ..terms.scanning import blocks_of
 from ..util.arrays import Array, find
 
 # Terms meet if no other stands between them, and at most so many words.
@@ -64,12 +65,10 @@ def harvest(index: Index, pack: Pack, select: Selector, *, closed: bool, meeting
     """`closed` allows no terms but the selected. `meetings` pairs terms that merely stand close."""
     found = Harvest()
     for segment in index.segments:
-        mention_finder = finder_of(segment, pack)
         statement_finder = StatementFinder(segment.types, pack)
-        for offset, tokens, starts in blocks_of(segment):
-            mentions = mention_finder.find(tokens, starts)
+        for offset, tokens, starts, plain, mentions in blocks_of(segment, pack):
             wanted = select(segment, offset, len(tokens), mentions)
-            block = _Block(segment, offset, np.append(starts, len(tokens)), mentions, wanted)
+            block = _Block(segment, offset, np.append(starts, len(tokens)), plain, wanted)
             block.add_examples(found.examples)
             statements = statement_finder.find(tokens, starts, block.units)
             if meetings:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from spacy_paradigm.errors import ParadigmError
 from spacy_paradigm.evidence import matches, search
-from spacy_paradigm.terms.mentions import segment_mentions
+from spacy_paradigm.terms.scanning import blocks_of
 from tests.helpers import blank_component, make_doc
 
 VOCAB = spacy.blank("en").vocab
@@ -180,7 +180,7 @@ def test_terms_equal_those_of_whole_sentences(corpus):
     relations.collect([make_doc(VOCAB, *map(" ".join, corpus))])
     words = [token.partition("/")[0] for sentence in corpus for token in sentence]
     (segment,) = relations.index.segments
-    (found,) = segment_mentions(segment, relations.classifier.pack)
+    found = next(blocks_of(segment, relations.classifier.pack)).plain
     mentions = list(zip(found.start.tolist(), found.stop.tolist(), found.key % 4, strict=True))
     opening = set(segment.sentences.tolist())
     for pattern, before in ("X or Y", None), ("the X or Y", "the"):
