@@ -16,6 +16,7 @@ from .scale import scale
 JOBS = {
     "model": indexing.with_model,
     "fast": indexing.fast,
+    "whole": indexing.fast_command,
     "tagged": indexing.already_tagged,
     "evidence": queries.evidence,
     "search": queries.searches,

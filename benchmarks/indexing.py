@@ -1,7 +1,7 @@
 """From text to a finished index. Rates are tokens a second, on one core unless they say so."""
 
-import tempfile
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 import spacy
@@ -12,21 +12,19 @@ from spacy_paradigm.corpus.tag.model import DEFAULT_MODELS
 from spacy_paradigm.lang.pack import installed_pack
 
 from . import peers
-from .measure import Corpus, command, rate, seconds
+from .measure import Corpus, command, cpu_seconds, rate, seconds
 from .queries import sample_pairs
 
 
-def build(corpus: Corpus, text: Path, **settings: Any) -> tuple[int, float]:
+def build(corpus: Corpus, text: Path) -> tuple[int, float]:
     """Tokens and seconds through Python, loading the tagger included."""
-    output = tempfile.mkdtemp(dir=corpus.folder)
-    time = seconds(
-        index_files, [text], output, pack=installed_pack(corpus.lang), workers=1, **settings
-    )
+    output = mkdtemp(dir=corpus.folder)
+    time = seconds(index_files, [text], output, pack=installed_pack(corpus.lang), workers=1)
     return Index.open(output).n_tokens, time
 
 
 def build_by_command(corpus: Corpus, text: Path, *options: object) -> tuple[Index, float, float]:
-    output = tempfile.mkdtemp(dir=corpus.folder)
+    output = mkdtemp(dir=corpus.folder)
     time, memory = command("index", text, "--lang", corpus.lang, "--output", output, *options)
     return Index.open(output), time, memory
 
@@ -48,13 +46,25 @@ def with_model(corpus: Corpus) -> None:
 
 
 def fast(corpus: Corpus) -> None:
-    lookup = seconds(peers.count_tokens, peers.lookup_pipeline(corpus.lang), corpus.sample(10**6))
-    tokens, time = build(corpus, corpus.file(10**6), fast=True)
-    peer = f"lookup lemmatizer: {rate(tokens, lookup)}"
-    corpus.row("`index_files`, fast, 1 million words", rate(tokens, time), peer, lookup / time)
+    """Each side reads the same text, in CPU time. 13 million words are about 80 MB."""
+    for words in 1_000_000, 13_000_000:
+        text, (ours, theirs) = corpus.file(words), (mkdtemp(dir=corpus.folder) for _ in range(2))
+        pack = installed_pack(corpus.lang)
+        time = cpu_seconds(index_files, [text], ours, pack=pack, fast=True, workers=1)
+        tokens, nlp = Index.open(ours).n_tokens, peers.lookup_pipeline(corpus.lang)
+        times = {
+            "lookup lemmatizer": cpu_seconds(peers.count_tokens, nlp, corpus.sample(words)),
+            "Tantivy": cpu_seconds(peers.search_index, text, corpus.lang, theirs),
+        }
+        for name, other in times.items():
+            work = f"`index_files`, fast, {tokens:,} tokens"
+            corpus.row(work, rate(tokens, time), f"{name}: {rate(tokens, other)}", other / time)
+
+
+def fast_command(corpus: Corpus) -> None:
     index, one, memory = build_by_command(corpus, corpus.file(), "--fast", "--workers", 1)
-    result, size = f"{rate(index.n_tokens, one)}, {memory:.2f} GB", index.n_tokens
-    corpus.row(f"`index --fast`, {size:,} tokens", result, peer, size / one * lookup / tokens)
+    size = index.n_tokens
+    corpus.row(f"`index --fast`, {size:,} tokens", f"{rate(size, one)}, {memory:.2f} GB")
     index, two, memory = build_by_command(corpus, corpus.file(), "--fast", "--workers", 2)
     result = f"{rate(size, two)}, {memory:.2f} GB a worker"
     corpus.row("The same, two workers", result, f"one worker: {rate(size, one)}", one / two)

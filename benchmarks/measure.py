@@ -63,6 +63,14 @@ def seconds(function: Callable[..., Any], *args: Any, **kwargs: Any) -> float:
     return time.perf_counter() - start
 
 
+def cpu_seconds(function: Callable[..., Any], *args: Any, **kwargs: Any) -> float:
+    """Of all threads together, for a peer that has some of its own."""
+    gc.freeze()
+    start = time.process_time()
+    function(*args, **kwargs)
+    return time.process_time() - start
+
+
 def latency(function: Callable[..., Any], calls: Iterable[tuple]) -> str:
     times = [1000 * seconds(function, *arguments) for arguments in calls]
     return f"median {np.median(times):.2f} ms, 99th percentile {np.percentile(times, 99):.1f} ms"

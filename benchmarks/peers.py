@@ -2,9 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import spacy
+import tantivy
 from spacy.language import Language
+
+STEMMERS = {"en": "english", "de": "german"}
 
 
 def count_patterns(
@@ -43,6 +47,21 @@ def lookup_pipeline(lang: str) -> Language:
     nlp.add_pipe("lemmatizer", config={"mode": "lookup"})
     nlp.initialize()
     return nlp
+
+
+def search_index(text: Path, lang: str, folder: str) -> None:
+    """Tantivy with one indexing thread: stems with their positions, and each paragraph stored."""
+    schema = tantivy.SchemaBuilder().add_text_field("text", stored=True, tokenizer_name="stems")
+    index = tantivy.Index(schema.build(), folder)
+    words = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
+    stems = words.filter(tantivy.Filter.lowercase()).filter(tantivy.Filter.stemmer(STEMMERS[lang]))
+    index.register_tokenizer("stems", stems.build())
+    writer = index.writer(heap_size=500_000_000, num_threads=1)
+    with text.open(encoding="utf-8") as lines:
+        for line in lines:
+            writer.add_document(tantivy.Document(text=line))
+    writer.commit()
+    writer.wait_merging_threads()
 
 
 def trimmed_pipeline(name: str) -> Language:
