@@ -35,6 +35,7 @@ class Forms:
         self._particles = frozenset(state.get("particles", ()))
         # Nearly every string of three letters is some rare word, so few of them count as a head.
         self._short_heads = frozenset(state.get("short_heads", ()))
+        self._adjective_endings = tuple(state.get("adjective_endings", ()))
         self._tables: dict[int, dict[str, str]] = {}
 
     @classmethod
@@ -101,35 +102,45 @@ class Forms:
 
     def listed(self, word: str, word_class: int) -> list[str]:
         """The lemmas of a form that has an entry of its own, the commonest first."""
-        folded, table = self.fold(word), self.table(word_class)
-        stems = self._stems(folded, word_class)
-        return next((table[stem].split("|") for stem in stems if stem in table), [])
+        return self._listed(self.fold(word), word_class)
+
+    def _listed(self, folded: str, word_class: int) -> list[str]:
+        table = self.table(word_class)
+        for stem in self._stems(folded, word_class):
+            if lemmas := table.get(stem):
+                return lemmas.split("|")
+        return []
 
     def _stems(self, folded: str, word_class: int) -> list[str]:
         """Adjectives are listed without their endings."""
-        endings = self.state.get("adjective_endings", ()) if word_class == ADJ else ()
-        return [folded, *(folded[: -len(end)] for end in endings if folded.endswith(end))]
+        endings = self._adjective_endings
+        if word_class != ADJ or not folded.endswith(endings):
+            return [folded]
+        return [folded, *[folded[: -len(end)] for end in endings if folded.endswith(end)]]
 
-    def _last_parts(self, word: str, word_class: int) -> Iterator[tuple[str, str, list[str]]]:
+    def _last_parts(
+        self, word: str, folded: str, word_class: int
+    ) -> Iterator[tuple[str, str, list[str]]]:
         """(start, end, lemmas) for each end of a word that has an entry, the longest first."""
-        folded, table = self.fold(word), self.table(word_class)
-        # Most words have no listed end, which one folding is enough to tell.
-        stems = self._stems(folded, word_class)
-        ends = {
-            folded[cut:] for stem in stems for cut in range(1, len(stem) - 1) if stem[cut:] in table
-        }
-        for cut in self._cuts(word) if ends else ():
+        table, stems = self.table(word_class), self._stems(folded, word_class)
+        for cut in self._cuts(word):
             end = word[cut:]
             is_plain = len(folded) == len(word) and not word[cut].isupper()
-            may_be_listed = (end if is_plain else self.fold(end)) in ends
-            if may_be_listed and (found := self.listed(end, word_class)):
-                yield word[:cut], end, found
+            tail = end if is_plain or folded.endswith(end) else self.fold(end)
+            # The end must be listed as it stands in the folded word, too.
+            start = len(folded) - len(tail)
+            for stem in stems:
+                if stem[start:] in table and 0 < start < len(stem) - 1 and folded.endswith(tail):
+                    if found := self.listed(end, word_class):
+                        yield word[:cut], end, found
+                    break
 
     def lemmas(self, word: str, word_class: int) -> list[str]:
         """The same for any form whose last part has an entry."""
-        if (found := self.listed(word, word_class)) or not self.has_compounds:
+        folded = self.fold(word)
+        if (found := self._listed(folded, word_class)) or not self.has_compounds:
             return found
-        for start, _, found in self._last_parts(word, word_class):
+        for start, _, found in self._last_parts(word, folded, word_class):
             if word_class == VERB:
                 # The zu of "einzusteigen" marks the infinitive, but that of "zumachen" does not.
                 start = start.lower().removesuffix("zu") or "zu"
@@ -149,7 +160,7 @@ class Forms:
     def splits(self, noun: str) -> Iterator[tuple[str, str]]:
         """The (modifier, head) readings of a compound, as written, the longest head first."""
         if self.has_compounds:
-            for start, end, _ in self._last_parts(noun, NOUN):
+            for start, end, _ in self._last_parts(noun, self.fold(noun), NOUN):
                 if start.endswith("-") or self.is_modifier(start):
                     yield start, end
 

@@ -1,5 +1,6 @@
 """Correct a tagger's lemmas by the dictionary of forms."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -42,13 +43,12 @@ class Mender:
                 if key not in mended:
                     mended[key] = self.mend(*key)
                 tokens.lemmas[row], tokens.pos[row] = mended[key]
-        if self.forms.has_compounds:
-            self._complete_shared_parts(tokens)
+        self.complete_shared_parts(tokens)
 
     def mend(self, form: str, lemma: str, pos: int) -> tuple[str, int]:
         forms, word_class = self.forms, _CLASS_OF[pos]
         # Most rare words are nouns or names that end in no inflection.
-        if not form[-1:].islower() or (
+        if not (_MENDED[pos] and form[-1:].islower()) or (
             lemma == form and form[0].isupper() and form[-1] not in _ENDINGS
         ):
             return lemma, pos
@@ -77,20 +77,23 @@ class Mender:
     def _unknown_verb(self, form: str, word_class: int) -> str | None:
         """Taggers take a verb form that they have not seen for a name or an adjective."""
         forms, lower = self.forms, form.lower()
-        verbs = forms.listed(lower, VERB) if word_class != VERB else []
+        # An infinitive with a capital is a noun, and so is a listed noun.
+        may_be_verb = lower.endswith(("t", "te")) if word_class == NOUN else word_class != VERB
+        verbs = forms.listed(lower, VERB) if may_be_verb else []
         if not verbs or forms.listed(lower, ADJ) or lower.startswith("ge"):
             return None
         if word_class == NOUN:
-            # An infinitive with a capital is a noun, and so is a listed noun.
-            is_noun = lower.endswith("n") or forms.listed(form, NOUN)
-            return verbs[0] if lower.endswith(("t", "te")) and not is_noun else None
+            return None if forms.listed(form, NOUN) else verbs[0]
         # "belastete" is also an adjective, but "zitterte" is not, as its participle is "gezittert".
         participle = "ge" + lower.removesuffix("n").removesuffix("e")
         return verbs[0] if forms.listed(participle, VERB) else None
 
-    def _complete_shared_parts(self, tokens: Tokens) -> None:
+    def complete_shared_parts(self, tokens: Tokens) -> None:
         """Give "Ein-" in "Ein- und Ausfuhr" the lemma Einfuhr, and likewise "-ausfuhr"."""
-        cut = np.array([_cut_side(form) for form in tokens.forms], np.int8)[tokens.ids]
+        if not self.forms.has_compounds:
+            return
+        sides = [_cut_side(form) if "-" in form else 0 for form in tokens.forms]
+        cut = np.array(sides, np.int8)[tokens.ids]
         for place in np.flatnonzero(cut).tolist():
             step = int(cut[place])
             others = range(place + step, place + step * (MAX_SHARING_DISTANCE + 1), step)
@@ -99,28 +102,24 @@ class Mender:
                 if not cut[other] and tokens.forms[row] not in _LINKS:
                     part, whole = tokens.forms[tokens.ids[place]], tokens.lemmas[row]
                     is_noun = WORD_CLASS[tokens.pos[row]] == NOUN and abs(other - place) > 1
-                    if is_noun and (lemma := self._completed(part, whole)):
+                    if is_noun and (lemma := next(self._completions(part, whole), None)):
                         tokens.ids[place] = tokens.add_type(part, lemma, _NOUN)
                     break
 
-    def _completed(self, part: str, whole: str) -> str | None:
+    def _completions(self, part: str, whole: str) -> Iterator[str]:
+        """The likeliest first."""
         forms = self.forms
         if part.startswith("-"):
             end = next(iter(forms.lemmas(part[1:].capitalize(), NOUN)), part[1:]).lower()
-            candidates = [start + end for start, _ in forms.splits(whole)][::-1]
-        else:
-            # The longest ending that makes a word: Ein|fuhrverbot, though Fuhrverbot is none.
-            worded = {cut: part[:-1] + whole[cut:] for cut in range(2, len(whole) - 2)}
-            candidates = [
-                word
-                for cut, word in worded.items()
-                if forms.is_modifier(whole[:cut]) and self._begins_with_word(word, len(part) + 3)
-            ]
-            candidates += [
-                (part if start.endswith("-") else part[:-1]) + end
-                for start, end in forms.splits(whole)
-            ]
-        return next(iter(candidates), None)
+            yield from [start + end for start, _ in forms.splits(whole)][::-1]
+            return
+        # The longest ending that makes a word: Ein|fuhrverbot, though Fuhrverbot is none.
+        for cut in range(2, len(whole) - 2):
+            word = part[:-1] + whole[cut:]
+            if forms.is_modifier(whole[:cut]) and self._begins_with_word(word, len(part) + 3):
+                yield word
+        for start, end in forms.splits(whole):
+            yield (part if start.endswith("-") else part[:-1]) + end
 
     def _begins_with_word(self, word: str, min_length: int) -> bool:
         folded, nouns = self.forms.fold(word), self.forms.table(NOUN)

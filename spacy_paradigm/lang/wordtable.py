@@ -102,13 +102,13 @@ def repair_lemmas(tokens: Tokens, table: WordTable) -> None:
             lemmas[place] = table.noun_lemma(form) or form
         if REPAIRED[pos]:
             lemmas[place] = table.repairs.get(lemmas[place], lemmas[place])
-    repair_names(tokens, table)
+        lemmas[place] = repaired_name(form, pos, table) or lemmas[place]
 
 
-def repair_names(tokens: Tokens, table: WordTable) -> None:
+def repaired_name(form: str, pos: int, table: WordTable) -> str | None:
     """Taggers take a rare plural for a name, above all at a sentence's start, and leave it."""
-    for place, (form, pos) in enumerate(zip(tokens.forms, tokens.pos, strict=True)):
-        if pos == _NAME and form.endswith("s") and (form.islower() or form not in table.rows):
-            lemma = table.noun_lemma(form.lower())
-            if lemma and lemma != form.lower():
-                tokens.lemmas[place] = form[0] + lemma[1:]
+    if pos == _NAME and form.endswith("s") and (form.islower() or form not in table.rows):
+        lemma = table.noun_lemma(form.lower())
+        if lemma and lemma != form.lower():
+            return form[0] + lemma[1:]
+    return None

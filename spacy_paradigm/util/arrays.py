@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 # For up to so many rows, a loop is quicker than setting up array operations.
 FEW_ROWS = 12
+BLOCK_ROWS = 20_000
 
 
 def offsets_of(lengths: Array) -> Array:
@@ -97,7 +98,9 @@ class Strings:
         return self.data.take(ranges(starts, lengths)), lengths
 
     def take(self, rows: Array) -> "Strings":
-        return Strings.from_data(self.gather(rows)[0])
+        # Gathering takes 17 bytes for each that it returns, so it goes by blocks.
+        blocks = np.split(rows, range(BLOCK_ROWS, len(rows), BLOCK_ROWS))
+        return Strings.from_data(np.concatenate([self.gather(block)[0] for block in blocks]))
 
     def tolist(self, rows: Array | None = None) -> list[str]:
         if rows is None:

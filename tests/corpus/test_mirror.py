@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from spacy_paradigm.corpus.build import index_files
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.corpus.read import inputs
-from spacy_paradigm.corpus.tag import fast
+from spacy_paradigm.corpus.tag import chunks
 from spacy_paradigm.errors import ParadigmError
 from spacy_paradigm.lang.pack import installed_pack
 from tests.helpers import blank_component, sentences_of, snapshot
@@ -25,7 +25,7 @@ from tests.helpers import blank_component, sentences_of, snapshot
 
 @pytest.fixture(autouse=True)
 def one_tokenizer(monkeypatch):
-    monkeypatch.setattr(fast, "spacy", SimpleNamespace(blank=cache(spacy.blank)))
+    monkeypatch.setattr(chunks, "spacy", SimpleNamespace(blank=cache(spacy.blank)))
 
 
 def index(output, *paths, **options):

@@ -25,7 +25,10 @@ def merge_segments(
     folder: Path, wanted: list[tuple[str, list[bool]]], cited: Mapping[str, str] | None = None
 ) -> str:
     """Write the wanted parts of the named segments as one. `cited` names sources by their hash."""
-    texts = [Segment(folder / name).text().only(keep) for name, keep in wanted]
+    for name, _ in wanted:
+        # Checked under a map of its own, so that the postings do not stay in memory.
+        Segment(folder / name, verify=True)
+    texts = [Segment(folder / name, verify=False).text().only(keep) for name, keep in wanted]
     return write_segment([replace(t, parts=_citing(t.parts, cited or {})) for t in texts], folder)
 
 

@@ -5,25 +5,28 @@ operations then pick each token's reading from its two neighbours.
 """
 
 from array import array
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, count, islice
 
 import numpy as np
-import spacy
 
 from ...errors import ParadigmError
-from ...lang.mending import mend_lemmas
-from ...lang.normalize import MAX_WORD_CHARS, cut_word
+from ...lang.mending import Mender
+from ...lang.normalize import MAX_WORD_CHARS
 from ...lang.pack import Pack
 from ...lang.tokens import Paragraph, Tokens
-from ...lang.wordtable import MAX_READINGS, WordTable, repair_names
-from ...util.arrays import Array, ranges, renumber
+from ...lang.wordtable import MAX_READINGS, WordTable, repaired_name
+from ...util.arrays import Array, offsets_of, ranges, renumber
+from .chunks import ChunkSplitter
 
 # Forgetting the chunks keeps memory flat, and changes no result.
 MAX_CHUNKS = 1_000_000
+BLOCK_CHUNKS = 2000
 _TERMINALS = {".", "!", "?", "…", "..."}
 _CLOSERS = "\"'”“’‘»«›‹)]"
 _ENDS, _MAY_START, _TOO_LONG = 1, 2, 4
+_UNREAD = -1
 
 
 class FastTagger:
@@ -33,118 +36,134 @@ class FastTagger:
         lang, table = pack.lang, pack.words
         if table is None:
             raise ParadigmError(f"Fast tagging knows en and de, not '{lang}'. Name a pipeline.")
-        self.lang, self.pack, self.table = lang, pack, table
-        self.chunks = _Chunks(self)
+        self.lang, self.table = lang, table
+        self.mender = Mender(pack.forms, table) if pack.forms.state else None
+        self._forget()
+
+    def _forget(self) -> None:
+        self.chunks = _Chunks(self.lang, self.table)
+        # For each form, MAX_READINGS cells, which are filled when a token first has that reading.
+        self.lemmas: list[str] = []
+        self.pos = array("b")
 
     def __call__(self, paragraphs: Sequence[Paragraph]) -> Tokens:
-        if len(self.chunks) > MAX_CHUNKS:
-            self.chunks = _Chunks(self)
+        if len(self.chunks.flags) > MAX_CHUNKS:
+            self._forget()
         chunks = self.chunks
-        found = array("q")
-        firsts = []
-        for paragraph in paragraphs:
-            firsts.append(len(found))
-            found.fromlist(list(map(chunks.__getitem__, paragraph.text.split())))
-        chunk_ids = np.array(found, np.int64)
-        flags = np.array(chunks.flags, np.uint8)[chunk_ids]
-        starts = np.zeros(len(found) + 1, bool)
+        chunk_ids, firsts = chunks.read(paragraph.text for paragraph in paragraphs)
+        flags = np.asarray(chunks.flags)[chunk_ids]
+        starts = np.zeros(len(chunk_ids) + 1, bool)
         # In lower-cased text, any word may start a sentence.
         uncased = np.array([paragraph.text.islower() for paragraph in paragraphs], bool)
-        may_start = uncased.repeat(np.diff([*firsts, len(found)])) | (flags & _MAY_START > 0)
+        may_start = uncased.repeat(np.diff(firsts)) | (flags & _MAY_START > 0)
         starts[1:-1] = (flags[:-1] & _ENDS > 0) & may_start[1:]
         starts[firsts] = True
 
-        offsets = np.array(chunks.offsets, np.int64)
-        sizes = np.diff(offsets)[chunk_ids]
-        form_ids = np.array(chunks.form_ids, np.int64)[ranges(offsets[chunk_ids], sizes)]
-        bounds = np.append(0, sizes.cumsum())
+        offsets = np.asarray(chunks.offsets)[chunk_ids]
+        sizes = np.asarray(chunks.offsets)[chunk_ids + 1] - offsets
+        form_ids = np.asarray(chunks.form_ids)[ranges(offsets, sizes)]
+        bounds = offsets_of(sizes)
         spaces, token_starts = np.zeros((2, len(form_ids)), bool)
         spaces[bounds[1:] - 1] = True
         token_starts[bounds[:-1][starts[:-1]]] = True
         lines = np.array([paragraph.line for paragraph in paragraphs], np.uint32)
-        lines = lines.repeat(np.diff(bounds[[*firsts, len(found)]]))
+        lines = lines.repeat(np.diff(bounds[firsts]))
 
-        form_rows = np.array(chunks.rows, np.int64)
-        chosen = choose_readings(self.table, form_rows[form_ids], token_starts)
+        chosen = choose_readings(self.table, np.asarray(chunks.rows).take(form_ids), token_starts)
         used, ids = renumber(form_ids * MAX_READINGS + chosen)
-        used_forms, choice = np.divmod(used, MAX_READINGS)
-        forms = list(map(chunks.forms.__getitem__, used_forms.tolist()))
-        edit_ids = self.table.edit_ids[form_rows[used_forms], choice].tolist()
-        lemmas = list(map(self.table.lemma, forms, edit_ids))
-        pos = self.table.pos[form_rows[used_forms], choice].tolist()
-        tokens = Tokens(forms, lemmas, pos, ids, spaces, token_starts, lines)
-        repair_names(tokens, self.table)
-        mend_lemmas(tokens, self.pack)
+        tokens = Tokens(*self._types(used), ids, spaces, token_starts, lines)
+        if self.mender:
+            self.mender.complete_shared_parts(tokens)
         tokens.cuts["long words"] += int(np.count_nonzero(flags & _TOO_LONG))
         return tokens
+
+    def _types(self, readings: Array) -> tuple[list[str], list[str], list[int]]:
+        """The form, lemma and part of speech of each reading."""
+        table, forms = self.table, self.chunks.forms
+        added = len(forms) * MAX_READINGS - len(self.pos)
+        self.lemmas += [""] * added
+        self.pos.extend([_UNREAD] * added)
+        new = readings[np.asarray(self.pos)[readings] == _UNREAD]
+        cells = np.asarray(self.chunks.rows)[new // MAX_READINGS], new % MAX_READINGS
+        columns = new.tolist(), table.edit_ids[cells].tolist(), table.pos[cells].tolist()
+        for reading, edit, pos in zip(*columns, strict=True):
+            form = forms[reading // MAX_READINGS]
+            lemma = repaired_name(form, pos, table) or table.lemma(form, edit)
+            if self.mender:
+                lemma, pos = self.mender.mend(form, lemma, pos)
+            self.lemmas[reading], self.pos[reading] = lemma, pos
+        written = list(map(forms.__getitem__, (readings // MAX_READINGS).tolist()))
+        lemmas = list(map(self.lemmas.__getitem__, readings.tolist()))
+        return written, lemmas, np.asarray(self.pos)[readings].tolist()
 
 
 def choose_readings(table: WordTable, rows: Array, starts: Array) -> Array:
     """Naive Bayes over the token before and the token after. Context 0 is a sentence bound."""
-    contexts = np.append(table.contexts[rows], 0)
+    contexts = np.append(table.contexts.take(rows), 0)
     starts = np.append(starts, True)
-    open_ = np.flatnonzero(np.isfinite(table.scores[:, 1])[rows])
+    open_ = np.flatnonzero(np.isfinite(table.scores[:, 1]).take(rows))
     before = np.where(starts[open_], 0, contexts[open_ - 1])[:, None]
     after = np.where(starts[open_ + 1], 0, contexts[open_ + 1])[:, None]
-    pos = table.pos[rows[open_]]
-    scores = table.left[before, pos] + table.right[after, pos] + table.scores[rows[open_]]
+    pos, priors = (column.take(rows[open_], axis=0) for column in (table.pos, table.scores))
+    scores = table.left[before, pos] + table.right[after, pos] + priors
     choice = np.zeros(len(rows), np.int64)
     choice[open_] = scores.argmax(axis=1)
     return choice
 
 
-class _Chunks(dict[str, int]):
-    """Numbers each chunk between white space, and analyses it when it is first seen."""
+class _Numbers(defaultdict[str, int]):
+    """Numbers its keys in the order in which they are first looked up."""
 
-    def __init__(self, tagger: FastTagger) -> None:
-        self.table = tagger.table
-        nlp: Any = spacy.blank(tagger.lang)
-        self.tokenizer = nlp.tokenizer
-        # Only the cuts are wanted, and a word's attributes cost more than they do.
-        self.tokenizer.vocab.lex_attr_getters = {}
-        self.splits_hyphens = len(self.tokenizer("a-b")) > 1
-        self.special = set(self.tokenizer.rules)
-        self.offsets, self.form_ids, self.rows = array("q", [0]), array("q"), array("q")
+    def __init__(self) -> None:
+        super().__init__(count().__next__)
+
+    def of(self, keys: Iterable[str]) -> list[int]:
+        return list(map(self.__getitem__, keys))
+
+    def since(self, number: int) -> list[str]:
+        return list(islice(reversed(self), len(self) - number))[::-1]
+
+
+class _Chunks:
+    """What is known of each chunk between white space.
+
+    flags: (chunks,). form_ids: the forms of all chunks, cut at `offsets`. forms, rows: (forms,).
+    """
+
+    def __init__(self, lang: str, table: WordTable) -> None:
+        self.table, self.splitter = table, ChunkSplitter(lang)
+        self.chunk_numbers, self.form_numbers = _Numbers(), _Numbers()
+        self.offsets, self.form_ids, self.rows = array("i", [0]), array("i"), array("i")
         self.flags = array("B")
         self.forms: list[str] = []
-        self.numbers: dict[str, int] = {}
 
-    def __missing__(self, chunk: str) -> int:
-        bare = chunk.isalpha() and len(chunk) <= MAX_WORD_CHARS and chunk not in self.special
-        forms = [chunk] if bare else self._tokenize(chunk)
-        for form in forms:
-            number = self.numbers.get(form)
-            if number is None:
-                number = self.numbers[form] = len(self.forms)
-                self.forms.append(form)
-                self.rows.append(self.table.row(form))
-            self.form_ids.append(number)
-        self.offsets.append(len(self.form_ids))
-        last = forms[-1]
-        if last in _CLOSERS:
-            last = next((form for form in reversed(forms) if form not in _CLOSERS), "")
-        self.flags.append(
-            (last in _TERMINALS) * _ENDS
-            + (not chunk[0].islower() and chunk not in ",;)") * _MAY_START
-            + (len(chunk) > MAX_WORD_CHARS) * _TOO_LONG
-        )
-        number = self[chunk] = len(self)
-        return number
+    def read(self, texts: Iterable[str]) -> tuple[Array, Array]:
+        """The numbers of the texts' chunks, and the bounds of the texts among them."""
+        found, bounds = array("q"), [0]
+        for text in texts:
+            found.fromlist(self.chunk_numbers.of(text.split()))
+            bounds.append(len(found))
+        new = self.chunk_numbers.since(len(self.flags))
+        for start in range(0, len(new), BLOCK_CHUNKS):
+            self._analyse(new[start : start + BLOCK_CHUNKS])
+        return np.asarray(found), np.array(bounds)
 
-    def _tokenize(self, chunk: str) -> list[str]:
-        if len(chunk) > MAX_WORD_CHARS:
-            return cut_word(chunk)
-        # Most chunks are a plain word with marks around it, which spaCy would split the same way.
-        word = chunk.lstrip('("„“')
-        before = chunk[: len(chunk) - len(word)]
-        word = word.rstrip(',;:!?)"“”.')
-        after = chunk[len(before) + len(word) :]
-        parts = [word] if word.isdigit() else word.split("-")
-        plain = word.isdigit() and chunk == word or all(map(str.isalpha, parts))
-        plain = plain and self.special.isdisjoint([word, *parts]) and ":)" not in after
-        if plain and "." in after:
-            plain = word[-1].islower() and parts[-1] + "." not in self.special and ".." not in after
-        if not plain:
-            return [token.text for token in self.tokenizer(chunk)]
-        inner = " - ".join(parts).split() if self.splits_hyphens else [word]
-        return [*before, *inner, *after]
+    def _analyse(self, chunks: list[str]) -> None:
+        split = self.splitter(chunks)
+        self.offsets.extend(accumulate(map(len, split), initial=self.offsets.pop()))
+        self.flags.extend(map(_flags, chunks, split))
+        self.form_ids.fromlist(self.form_numbers.of(chain.from_iterable(split)))
+        forms = self.form_numbers.since(len(self.forms))
+        self.forms += forms
+        self.rows.extend(map(self.table.row, forms))
+
+
+def _flags(chunk: str, forms: Sequence[str]) -> int:
+    last = forms[-1]
+    if last in _CLOSERS:
+        last = next((form for form in reversed(forms) if form not in _CLOSERS), "")
+    return (
+        (last in _TERMINALS) * _ENDS
+        + (not chunk[0].islower() and chunk not in ",;)") * _MAY_START
+        + (len(chunk) > MAX_WORD_CHARS) * _TOO_LONG
+    )
