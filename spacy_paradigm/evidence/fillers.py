@@ -93,11 +93,7 @@ class Terms:
         positions = ranges(starts, sizes)
         tokens = segment.tokens[positions]
         used, renumbered = renumber(tokens >> 1)
-        finder = MentionFinder(segment.types.take(used), self.pack)
-        # "Good" and "small" belong in no term list, but they do fill patterns.
-        finder.generic[:] = False
-        # A window is too short to tell a heading from prose.
-        finder.in_prose[:] = True
+        finder = MentionFinder(segment.types.take(used), self.pack, fillers=True)
         found = finder.find(renumbered << 1 | tokens & 1, offsets_of(sizes)[:-1])
         rows = owners(sizes)[found.start]
         start, stop = positions[found.start], positions[found.stop - 1] + 1
@@ -141,10 +137,10 @@ def _phrase_sizes(segment: Segment, edges: Array, sentences: Array, direction: i
 def _breaks_phrase(segment: Segment, positions: Array) -> Array:
     """Tokens that no term has. It may have the "to" of "up-to-date" and the "A" of "vitamin A"."""
     tokens, types = segment.tokens[positions], segment.types
-    initials = types.forms.data[types.forms.offsets[tokens >> 1]]
+    initials = types.forms.data.take(types.forms.offsets.take(tokens >> 1))
     spaced = (tokens & segment.tokens[positions - 1] & 1) == 1
-    is_function_word = _FUNCTION_WORD[types.pos[tokens >> 1]]
-    return is_function_word & (spaced & ~_CAPITAL[initials] | _SEPARATOR[initials])
+    is_function_word = _FUNCTION_WORD.take(types.pos.take(tokens >> 1))
+    return is_function_word & (spaced & ~_CAPITAL.take(initials) | _SEPARATOR.take(initials))
 
 
 def _windows(segment: Segment, edges: Array, sentences: Array) -> tuple[Array, Array]:

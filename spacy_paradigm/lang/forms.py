@@ -57,13 +57,13 @@ class Forms:
 
     def fold_all(self, words: list[str]) -> list[str]:
         """The same for many words, which is several times quicker."""
-        text = "\n".join([*words, ""]).lower()
-        plain = text.split("\n")[:-1]
-        folded = self._respell(_joined(text)).split("\n")
-        distinct = self._distinct
-        return [
-            w if not new or w in distinct else new for w, new in zip(plain, folded, strict=False)
-        ]
+        text = _joined("\n".join([*words, ""]).lower())
+        folded = self._respell(text).split("\n")[:-1]
+        if self._distinct:
+            both = zip(text.split("\n"), folded, strict=False)
+            folded = [joined if joined in self._distinct else new for joined, new in both]
+        # A word of nothing but separators keeps them.
+        return [new or word for new, word in zip(folded, words, strict=True)]
 
     def unfold(self, folded: str) -> list[str]:
         """The lower-case spellings without hyphens that fold to this one, itself first."""

@@ -9,46 +9,41 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..util.arrays import Array, Strings, mix
+from ..util.arrays import Array, Strings, mix, ranges
 
 _BASE = 0x9E3779B97F4A7C15
-_INVERSE = pow(_BASE, -1, 1 << 64)
 
 
 class Hashed(NamedTuple):
-    """Texts' hashes, and the base and its inverse to the power of their lengths. Each: (texts,)."""
+    """Texts' hashes, and the base to the power of their lengths. Each: (texts,)."""
 
     value: Array
     power: Array
-    inverse: Array
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Hashed":
         strings = Strings.of(texts)
-        size = len(strings.data)
-        letters = cls(
-            strings.data.astype(np.uint64),
-            np.full(size, _BASE, np.uint64),
-            np.full(size, _INVERSE, np.uint64),
-        )
-        return letters.joined(strings.offsets[:-1], strings.offsets[1:] - 1)
+        starts, sizes = strings.offsets[:-1].astype(np.int64), np.diff(strings.offsets)
+        powers = np.uint64(_BASE) ** np.arange(sizes.max(initial=0), dtype=np.uint64)
+        terms = powers[ranges(np.zeros_like(starts), sizes)] * strings.data
+        # A text ends in a line break, which is no part of it.
+        terms[starts + sizes - 1] = 0
+        return cls(np.add.reduceat(terms, starts), powers[sizes - 1])
 
-    def take(self, rows: Array) -> "Hashed":
-        return Hashed(*(column[rows] for column in self))
+    def without(self, silent: Array) -> "Hashed":
+        """With the marked texts empty."""
+        return Hashed(np.where(silent, 0, self.value), np.where(silent, 1, self.power))
 
-    def joined(self, starts: Array, stops: Array) -> "Hashed":
-        """The hash of each stretch of consecutive texts, as if they were one."""
-        one = np.ones(1, np.uint64)
-        powers, inverses = (np.append(one, column.cumprod()) for column in self[1:])
-        sums = np.append(one, self.value * powers[:-1]).cumsum()
-        return Hashed(
-            (sums[stops] - sums[starts]) * inverses[starts],
-            powers[stops] * inverses[starts],
-            inverses[stops] * powers[starts],
-        )
-
-    def followed_by(self, other: "Hashed") -> Array:
-        return self.value + self.power * other.value
+    def before(self, hashes: Array, rows: Array, starts: Array, stops: Array) -> Array:
+        """Each hash, with the texts of `rows[start:stop]` put in front of its own."""
+        hashes, growing = hashes.copy(), np.flatnonzero(starts < stops)
+        places = stops[growing] - 1
+        while len(growing):
+            texts = rows[places]
+            hashes[growing] = self.value[texts] + self.power[texts] * hashes[growing]
+            goes_on = places > starts[growing]
+            growing, places = growing[goes_on], places[goes_on] - 1
+        return hashes
 
 
 def term_keys(hashes: Array, word_classes: Array | int) -> Array:

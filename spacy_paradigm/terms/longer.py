@@ -11,7 +11,7 @@ from ..lang.pack import Pack
 from ..lang.tags import CODES
 from ..util.arrays import Array, join
 from .keys import Hashed, term_keys
-from .mentions import MAX_TERM_WORDS, NOUN, MentionFinder, Mentions
+from .mentions import MAX_TERM_WORDS, NOUN, MentionFinder, Mentions, is_listed
 
 # After these, a participle is a verb: "has reduced costs", "drugs causing pain".
 _BEFORE_VERBS = [CODES[name] for name in ("AUX", "NOUN", "PROPN", "PRON", "PART", "ADV")]
@@ -22,30 +22,32 @@ class LongerFinder:
 
     def __init__(self, types: Types, pack: Pack) -> None:
         self.plain, rules = MentionFinder(types, pack), pack.phrases
-        forms = [form.lower() for form in types.forms.tolist()]
         self.is_needed = bool(rules.descriptive or rules.passive_endings or rules.joining)
         self.descriptive, self.joining, self.article = (
-            np.array([form in listed for form in forms], bool)
+            is_listed(types.form_keys, listed)
             for listed in (rules.descriptive, rules.joining, rules.articles)
         )
-        endings = tuple(rules.passive_endings)
-        self.passive = self.plain.participle & [form.endswith(endings) for form in forms]
+        self.passive, endings = self.plain.participle.copy(), tuple(rules.passive_endings)
+        participles = types.forms.tolist(np.flatnonzero(self.passive))
+        self.passive[self.plain.participle] = [w.lower().endswith(endings) for w in participles]
+        # Each type as a modifier, and after them each as a head.
+        self.spellings = Hashed(*np.hstack([self.plain.modifiers, self.plain.lemmas]))
         self.before_verb = np.isin(types.pos, _BEFORE_VERBS)
 
     def extend(self, tokens: Array, sentence_starts: Array, mentions: Mentions) -> Mentions:
         """The given plain mentions, and after them the longer ones."""
         if not self.is_needed:
             return mentions
-        rows = tokens >> 1
+        rows = (tokens >> 1).astype(np.intp)
         opens = np.zeros(len(rows) + 1, bool)
         opens[sentence_starts] = opens[[0, -1]] = True
         nouns = mentions.take(np.flatnonzero(mentions.key & CLASS_BITS == NOUN))
         phrases = nouns.take(np.flatnonzero(nouns.whole & ~opens[nouns.start]))
         parts = self._described(rows, opens, phrases), self._joined(rows, opens, nouns, phrases)
         start, stop, words, whole = map(np.concatenate, zip(*parts, strict=True))
-        lemmas, is_head = self.plain.lemmas.take(rows), np.append(self.joining[rows[1:]], False)
-        hashed = Hashed(*np.where(is_head, lemmas, self.plain.modifiers.take(rows)))
-        keys = term_keys(hashed.joined(start, stop - 1).followed_by(lemmas.take(stop - 1)), NOUN)
+        is_head = np.append(self.joining[rows[1:]], False)
+        spelled, last = rows + is_head * len(self.joining), self.plain.lemmas.value[rows[stop - 1]]
+        keys = term_keys(self.spellings.before(last, spelled, start, stop - 1), NOUN)
         longer = Mentions(start, stop, keys, words, whole)
         longer = longer.take(np.flatnonzero(words <= MAX_TERM_WORDS))
         return Mentions(*map(np.concatenate, zip(mentions, longer, strict=True)))

@@ -1,15 +1,17 @@
 """Every stretch of a text that may be a term: content words, and noun phrases with their tails."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus.index.segment import Types
-from ..lang.normalize import TERM_CLASSES
+from ..lang.normalize import CLASS_BITS, TERM_CLASSES, word_keys
 from ..lang.pack import Pack
 from ..lang.tags import CODES, WORD_CLASS
-from ..util.arrays import Array
+from ..util.arrays import Array, find
 from .keys import Hashed, term_keys
 
 MAX_TERM_WORDS = 5
@@ -43,66 +45,68 @@ class Mentions(NamedTuple):
 
 
 class MentionFinder:
-    """Knows what each type of a text can be in a term."""
+    """Knows what each type of a text can be in a term.
 
-    def __init__(self, types: Types, pack: Pack) -> None:
-        rules, fold = pack.phrases, pack.forms.fold
+    With `fillers`, it finds what may fill a pattern in a few tokens cut from a sentence. "Good" and
+    "small" then count, which belong in no term list, and nothing is taken for a heading.
+    """
+
+    def __init__(self, types: Types, pack: Pack, *, fillers: bool = False) -> None:
+        rules, fold_all = pack.phrases, pack.forms.fold_all
         forms, lemmas, pos = types.forms.tolist(), types.lemmas.tolist(), types.pos
 
-        def among(words: list[str], listed: Collection[str]) -> Array:
-            lowered = {word.lower() for word in listed}
-            return np.array([word.lower() in lowered for word in words], bool)
+        def among(listed: Collection[str]) -> Array:
+            return is_listed(types.form_keys, listed) | is_listed(types.entry_keys, listed)
 
-        self.hyphen, self.possessive = among(forms, "-"), among(forms, rules.possessives)
-        silent = (self.hyphen | self.possessive).tolist()
-        self.lemmas = Hashed.of("" if s else fold(w) for w, s in zip(lemmas, silent, strict=True))
+        def where(test: Callable[[str], object], candidates: Array) -> Array:
+            """Of the marked types, those whose form passes."""
+            passing = candidates.copy()
+            passing[candidates] = list(map(bool, map(test, compress(forms, candidates.tolist()))))
+            return passing
+
+        self.hyphen = is_listed(types.form_keys, "-")
+        self.possessive = is_listed(types.form_keys, rules.possessives)
+        silent, written = self.hyphen | self.possessive, Hashed.of(fold_all(forms))
+        self.lemmas = Hashed.of(fold_all(lemmas)).without(silent)
+        self.name = pos == CODES["PROPN"]
         # A heading capitalises any word, and taggers leave the plural of what looks like a name.
-        titled = np.flatnonzero((pos == CODES["PROPN"]) & rules.noun_modifiers)
-        in_headings = Hashed.of(fold(_singular(lemmas[row], pack)) for row in titled.tolist())
-        self.heading_lemmas = Hashed(*(column.copy() for column in self.lemmas))
-        for column, replaced in zip(self.heading_lemmas, in_headings, strict=True):
-            column[titled] = replaced
+        titled = np.flatnonzero(self.name & rules.noun_modifiers & (not fillers))
+        singulars = [_singular(lemmas[row], pack) for row in titled.tolist()]
+        self.in_headings = self.lemmas.value.copy()
+        self.in_headings[titled] = Hashed.of(fold_all(singulars)).value
         # Where adjectives are not declined, a modifier is what is written: "operating system".
-        self.modifiers = self.lemmas
-        if not rules.declined:
-            written = ("" if s else fold(w) for w, s in zip(forms, silent, strict=True))
-            self.modifiers = Hashed.of(written)
-        self.wordlike = np.array([_is_wordlike(form) for form in forms], bool)
-        self.short = np.array([len(form) == 1 for form in forms], bool)
-        self.label = np.array([w.isdigit() or len(w) == 1 and w.isupper() for w in forms], bool)
+        self.modifiers = self.lemmas if rules.declined else written.without(silent)
+        self.wordlike = np.fromiter(map(str.isalpha, forms), bool)
+        self.wordlike |= where(_is_wordlike, ~self.wordlike)
+        sizes = np.fromiter(map(len, forms), np.int64)
+        self.short = sizes == 1
+        self.label = where(str.isdigit, ~self.wordlike) | where(str.isupper, self.short)
         self.word_class = np.full(len(forms), _NO_CLASS, np.int8)
         for number, name in [*enumerate(TERM_CLASSES), (NOUN, "PROPN")]:
             self.word_class[(pos == CODES[name]) & self.wordlike] = number
-        self.word_class[among(lemmas, rules.empty) | among(forms, rules.empty)] = _NO_CLASS
+        self.word_class[among(rules.empty)] = _NO_CLASS
         # "Ein-" is a term only where its lemma is the completed word.
-        spelled = zip(forms, lemmas, strict=True)
-        self.word_class[[f.endswith("-") and len(w) <= len(f) for f, w in spelled]] = _NO_CLASS
-        self.name = pos == CODES["PROPN"]
-        inflected = self.lemmas.value != Hashed.of(map(fold, forms)).value
-        generic = among(lemmas, rules.generic) | among(forms, rules.generic)
+        cut = np.flatnonzero(types.forms.data[types.forms.offsets[1:].astype(int) - 2] == ord("-"))
+        self.word_class[[row for row in cut.tolist() if len(lemmas[row]) <= sizes[row]]] = _NO_CLASS
+        inflected, generic = self.lemmas.value != written.value, among(rules.generic)
         adjective = (self.word_class == ADJ) & (inflected | (not rules.declined))
         noun = (self.word_class == NOUN) & (self.name | ~inflected) & rules.noun_modifiers
         self.modifier = (adjective | noun) & ~generic
-        endings = tuple(rules.participle_endings)
-        self.participle = np.array([form.endswith(endings) for form in forms], bool)
-        self.participle &= (self.word_class == VERB) & ~generic
+        endings, verbs = tuple(rules.participle_endings), (self.word_class == VERB) & ~generic
+        self.participle = where(lambda form: form.endswith(endings), verbs)
         self.opens_phrase = np.isin(pos, [CODES["DET"], CODES["ADJ"]])
         self.noun_modifiers = rules.noun_modifiers
-        self.generic = generic & (self.word_class != NOUN)
-        self.in_prose = (self.word_class != _NO_CLASS) & np.array(
-            [w.islower() for w in forms], bool
-        )
-        self.in_prose |= pos == CODES["AUX"]
+        self.generic = generic & (self.word_class != NOUN) & (not fillers)
+        self.in_prose = where(str.islower, self.word_class != _NO_CLASS) | (pos == CODES["AUX"])
         self.particle = (pos == CODES["PART"]) & bool(rules.declined)
         self.object = np.isin(pos, [CODES["DET"], CODES["PRON"]])
-        self.addressee = np.array([form in rules.addressees for form in forms], bool)
-        self.verb_like = np.zeros(len(forms), bool)
-        nouns = np.flatnonzero(self.word_class == NOUN)
-        self.verb_like[nouns] = [_is_verb_form(forms[row], pack) for row in nouns.tolist()]
+        addressees = is_listed(types.form_keys, rules.addressees)
+        self.addressee = where(rules.addressees.__contains__, addressees)
+        self.verb_like = where(partial(_is_verb_form, pack), self.word_class == NOUN)
 
     def find(self, tokens: Array, sentence_starts: Array) -> Mentions:
         """`tokens` are packed as in a segment, and `sentence_starts` are positions among them."""
-        rows, spaced = tokens >> 1, (tokens & 1) == 1
+        rows, spaced = (tokens >> 1).astype(np.intp), (tokens & 1) == 1
         opens = np.zeros(len(rows) + 1, bool)
         opens[sentence_starts] = opens[0] = True
         starts, stops = self._words(rows, spaced, opens)
@@ -141,12 +145,12 @@ class MentionFinder:
             lasts.append(ends[~label[ends - length]])
             firsts.append(lasts[-1] - length)
         first, end = np.concatenate(firsts), np.concatenate(lasts)
-        front = self.modifiers.take(rows).joined(starts[first], stops[end] - 1)
         classes = np.where(first == end, word_class[end], NOUN)
         sentence = (~continues).cumsum()
         is_prose = np.bincount(sentence, self.in_prose[last])[sentence[end]] > 0
-        hashes = (front.followed_by(h.take(last[end])) for h in (self.lemmas, self.heading_lemmas))
-        keys = term_keys(np.where(is_prose, *hashes), classes)
+        heads = np.where(is_prose, self.lemmas.value[last[end]], self.in_headings[last[end]])
+        hashes = self.modifiers.before(heads, rows, starts[first], stops[end] - 1)
+        keys = term_keys(hashes, classes)
         whole = ~in_front[end] & ~(binds[first - 1] & (classes == NOUN))
         return Mentions(starts[first], stops[end], keys, end - first + 1, whole)
 
@@ -169,13 +173,18 @@ class MentionFinder:
         return reaches
 
 
+def is_listed(keys: Array, words: Collection[str]) -> Array:
+    """Which form or entry keys are those of the words, in any letter case."""
+    return find(np.sort(word_keys(words)), keys & ~CLASS_BITS) >= 0
+
+
 def _singular(name: str, pack: Pack) -> str:
     table, lower = pack.words, name.lower()
     is_plural = table is not None and lower.endswith("s") and lower in table.rows
     return (table and is_plural and table.noun_lemma(lower)) or name
 
 
-def _is_verb_form(form: str, pack: Pack) -> bool:
+def _is_verb_form(pack: Pack, form: str) -> bool:
     table, lower = pack.words, form.lower()
     if not table or lower not in table.rows or not form.istitle():
         return False
@@ -184,8 +193,6 @@ def _is_verb_form(form: str, pack: Pack) -> bool:
 
 
 def _is_wordlike(form: str) -> bool:
-    if form.isalpha():
-        return True
     bare = form.strip("_").removesuffix("++").removesuffix("#").removesuffix("-")
     parts = bare.replace("_", "-").replace(".", "-").split("-")
     return all(map(str.isalnum, parts)) and sum(map(str.isalpha, bare)) * 2 >= len(bare)

@@ -136,11 +136,12 @@ def test_an_index_without_mended_lemmas_gets_no_mended_text(tmp_path, swap_pack)
 
 @given(st.lists(st.text("abä", max_size=4), min_size=1, max_size=6))
 def test_a_key_does_not_depend_on_where_words_break(words):
-    parts = Hashed.of(words).joined(np.array([0]), np.array([len(words)]))
-    assert parts.value == Hashed.of(["".join(words)]).value
+    parts, rows = Hashed.of(words), np.arange(len(words))
+    joined = parts.before(parts.value[-1:], rows, rows[:1], rows[-1:])
+    assert joined == Hashed.of(["".join(words)]).value
 
 
-@given(st.lists(st.text("aäßsfF-_", min_size=1, max_size=8) | st.just("Maße"), max_size=5))
+@given(st.lists(st.text("aäßsfF-_", max_size=8) | st.sampled_from(["Maße", "Ma-ße"]), max_size=5))
 def test_folding_many_words_equals_folding_each(words):
     forms = installed_pack("de").forms
     assert forms.fold_all(words) == list(map(forms.fold, words))
