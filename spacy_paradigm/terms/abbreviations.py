@@ -20,7 +20,7 @@ _ASIDE_END = re.compile(r"[;,:] |$")
 # The bracket that closes an earlier item of a list.
 _ASIDE = re.compile(r"^\([^()]*\) |\),")
 _DASH = re.compile(" [-–—] ")
-_CLAUSE_END = re.compile(r"[;:!?] |\. (?=[A-ZÄÖÜ])| [-–—] |[—•]")
+_CLAUSE_END = re.compile(r"[;:!?] |\. (?=[A-ZÄÖÜ])| [-–—] |[—•]|--")
 _WORD = re.compile(r"[^\s,;:()]+")
 _QUOTES = " \"'“”„‘’‚«»`*"
 

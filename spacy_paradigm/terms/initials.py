@@ -22,6 +22,8 @@ _PART = re.compile(r"\d+|[A-ZÄÖÜ]?[^\W\d_A-ZÄÖÜ]+|[A-ZÄÖÜ]+(?![a-zäö�
 _PLURAL = re.compile(r"(?<=[A-Z\d])['’]?s$")
 # An identifier such as EmailMessage has inner capitals too.
 _SPELLED_OUT = re.compile("[a-zäöüß]{5}[A-Z]|[a-z][A-Z][a-zäöüß]{5}")
+# The number of an item or a figure: (ii), (7b).
+_ITEM = re.compile(r"[ivx]+|\d+[a-z]")
 _NAME = re.compile(r"[A-ZÄÖÜ][a-zäöüß.]{3,}")
 # A Greek letter may be spelled out on either side: Aβ, amyloid-beta.
 _GREEK = str.maketrans("αβγδεκλμστ", "abgdeklmst")
@@ -44,7 +46,7 @@ def is_short_form(text: str) -> bool:
         return False
     if not text[0].isalnum() or not any(map(str.isalpha, text)) or set(text) & set("=<>%_"):
         return False
-    if _SPELLED_OUT.search(text):
+    if _SPELLED_OUT.search(text) or _ITEM.fullmatch(text):
         return False
     if text.count("(") != text.count(")") or len(words) > 1 and any(map(_NAME.fullmatch, words)):
         return False

@@ -25,8 +25,9 @@ def short_forms(index: Index, vocabulary: Vocabulary) -> Iterator[tuple[Term, Te
         start = int(segment.sentences[sentence])
         place = Place(segment, *((start + span.start, start + span.stop) for span in spans))
         tokens = place.sentence().tokens
-        short = _term(_written(tokens[spans.short]), vocabulary, keep_case=True)
-        is_singular = short.text != _written(tokens[spans.short])
+        letters = _before_stray_bracket(_written(tokens[spans.short]))
+        short = _term(letters, vocabulary, keep_case=True)
+        is_singular = short.text != letters
         written = _cited(tokens[spans.long], spans.long.start == 0, is_singular, pack)
         long = _term(written, vocabulary, keep_case=False)
         if short.text.endswith("s") and written.endswith("s"):
@@ -37,6 +38,12 @@ def short_forms(index: Index, vocabulary: Vocabulary) -> Iterator[tuple[Term, Te
             first.setdefault(key, (short, long, place))
     for key, (short, long, place) in first.items():
         yield short, long, Seen(counts[key], np.inf, place)
+
+
+def _before_stray_bracket(text: str) -> str:
+    """In "(TNF)-alpha", a tokenizer leaves what follows the bracket on the short form."""
+    front = text.partition(")")[0]
+    return text if "(" in front else front
 
 
 def _term(text: str, vocabulary: Vocabulary, keep_case: bool) -> Term:

@@ -41,6 +41,7 @@ def test_definitions(text, short, long):
     "text",
     [
         "The cells grew (Figure 3B) and the fibres shrank (Figure 3C).",
+        "We saw (i) a fall and an injury (ii) later, in the complex (2c).",
         "The result was significant (p < 0.05).",
         "It returns the name of the host (none) by default.",
         "We bought the antibodies (A21340).",

@@ -60,6 +60,11 @@ def test_each_kind_of_candidate_has_its_reason(english):
     assert "neighbour" in (found.get(("doctor", "physician")), found.get(("physician", "doctor")))
 
 
+def test_a_short_form_ends_at_its_bracket(english):
+    found = reasons(english, ["We used bone marrow (BM)-derived cells."])
+    assert found["BM", "bone marrow"] == "abbreviation"
+
+
 def test_german_long_forms_are_cited(german):
     found = reasons(german, ["Das ist ein Beschluss der Europäischen Zentralbank (EZB)."])
     assert found["EZB", "Europäische Zentralbank"] == "abbreviation"
