@@ -112,7 +112,7 @@ class _Matcher:
             places = places[_among(self._keys(places - 2) & ~CLASS_BITS, self.coordinators)]
         others = places - distances if anchor else places + distances
         has_other = _among(self._keys(others), shape[1 - anchor])
-        for row in has_other.any(axis=1).nonzero()[0]:
+        for row in np.flatnonzero(has_other.any(axis=1)):
             distance = _SHARING_DISTANCES[row]
             first = places[has_other[row]] - distance * anchor
             first = first[self._in_one_sentence(first, first + distance)]
@@ -152,4 +152,4 @@ def _merged(runs: list[Array]) -> Array:
 
 def _among(keys: Array, few: Array | Sequence[int]) -> Array:
     # With a handful of values, this is many times quicker than np.isin.
-    return np.equal.outer(np.asarray(few, np.uint64), keys).any(axis=0)
+    return np.logical_or.reduce(np.equal.outer(np.asarray(few, np.uint64), keys))
