@@ -1,6 +1,7 @@
 """Options and behaviour that the commands share."""
 
 import functools
+import gc
 import os
 import sys
 import warnings
@@ -63,6 +64,8 @@ def reporting(command: Callable[..., None]) -> Callable[..., None]:
         from catalogue import RegistryError
         from confection import ConfigValidationError
 
+        # Or each full collection, and the one at exit, would walk all that spaCy has imported.
+        gc.freeze()
         if hasattr(sys.stdout, "reconfigure"):
             sys.stdout.reconfigure(encoding="utf-8")
         with warnings.catch_warnings():
