@@ -31,7 +31,7 @@ _INVISIBLE = re.compile(
 
 def clean(text: str) -> str:
     """NFC without invisible characters. White space stays as it is."""
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", text if text.isprintable() else _INVISIBLE.sub("", text))
 
 
 def clean_word(word: str) -> str:

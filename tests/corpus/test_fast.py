@@ -12,7 +12,7 @@ from spacy_paradigm.corpus.tag.chunks import ChunkSplitter
 from spacy_paradigm.lang.pack import installed_pack
 from spacy_paradigm.lang.tokens import Paragraph
 
-PIECES = ["dog", "Haus", "US", "Dr", "can", "n't", "'s", "12", "km", *'.,:()"-/']
+PIECES = ["dog", "Haus", "US", "Dr", "can", "n't", "'s", "12", "km", *'.,:()"»«-/']
 joined = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
 # spaCy takes the end of "(see above):" for a sad face, and we do not.
 chunks = joined.filter(lambda chunk: "):" not in chunk)

@@ -14,7 +14,7 @@ from .manifest import NAME, Manifest
 from .scheme import Scheme
 from .segment import MAX_SENTENCES, Part, Segment, write_segment
 
-# Bounds the memory of a merge, at about 35 bytes a token.
+# Bounds the memory of a merge, at about 25 bytes a token.
 SEGMENT_TOKENS = 24_000_000
 # Bounds the vocabularies that one merge holds, and the files that a build keeps open.
 MAX_MERGED = 48

@@ -106,7 +106,8 @@ def split_paragraphs(
             done = block.start()
             yield Paragraph(number, block[0])
     else:
-        for number, line in enumerate(clean(text).split("\n"), first_line):
+        # Most lines are clean, which is quick to tell of one line.
+        for number, line in enumerate(map(clean, text.split("\n")), first_line):
             if format == "leipzig":
                 line = line.split("\t", 1)[-1]
             elif format == "wiki":

@@ -39,9 +39,9 @@ class ChunkSplitter:
             return cut_word(chunk)
         if (chunk.isalpha() or chunk.isdigit()) and chunk not in self.special:
             return [chunk]
-        word = chunk.lstrip('("„“')
+        word = chunk.lstrip('("„“»«')
         before = chunk[: len(chunk) - len(word)]
-        word = word.rstrip(',;:!?)"“”.')
+        word = word.rstrip(',;:!?)"“”»«.')
         after = chunk[len(before) + len(word) :]
         parts = word.split("-")
         if not (word.isalpha() or all(map(str.isalpha, parts))) or ":)" in after:
