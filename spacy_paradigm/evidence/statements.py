@@ -9,13 +9,16 @@ import numpy as np
 from ..corpus.index.segment import Types
 from ..lang.normalize import CLASS_BITS, TERM_CLASSES
 from ..lang.pack import Pack
-from ..lang.tags import UPOS
-from ..terms.mentions import Mentions
+from ..lang.tags import CODES, UPOS
+from ..terms.mentions import NOUN, Mentions
 from ..util.arrays import Array, ranges
-from .wordings import BREAK, Wording, wordings_of
+from .wordings import BREAK, TAGS, UNLISTED, Wording, wordings_of
 
 _QUOTES = frozenset("\"'“”„‘’‚«»‹›`") | {"``", "''"}
-_SILENT, _NO_MENTION = 0, -1
+_NO_MENTION = -1
+_CLASS_TAGS = np.array([TAGS[name] for name in TERM_CLASSES], np.uint32)
+# Only a mention is a noun to the wordings.
+_PLAIN_TAGS = np.array([TAGS["X" if n in ("NOUN", "PROPN") else n] for n in UPOS], np.uint32)
 
 # The places of a term's first and last symbol.
 Item = tuple[int, int]
@@ -25,16 +28,35 @@ class Statement(NamedTuple):
     """`x` and `y` are rows of the mentions, and `label` is what y is to x by the wording alone.
 
     That is synonym, antonym, cohyponym, hypernym or holonym: the general term and the whole are y.
-    A loose finder sets `loose` for its own wordings, and `tail` to the last row of an x such as
-    "loss of appetite".
+    Only a loose finder has `doubts`, and terms such as "loss of appetite", whose last rows are
+    `x_last` and `y_last`.
     """
 
     x: int
     y: int
     label: str
     reason: str
-    loose: bool = False
-    tail: int = _NO_MENTION
+    doubts: int = 0
+    x_last: int = _NO_MENTION
+    y_last: int = _NO_MENTION
+
+
+class _Symbols(NamedTuple):
+    """One for each mention, other word or sentence break. Each: (symbols,)."""
+
+    tag: Array
+    word: Array
+    row: Array
+
+    def take(self, places: Array) -> "_Symbols":
+        return _Symbols(*(column[places] for column in self))
+
+    def with_breaks(self, places: Array) -> "_Symbols":
+        added = ord(BREAK), ord(BREAK), _NO_MENTION
+        return _Symbols(*(np.insert(c, places, new) for c, new in zip(self, added, strict=True)))
+
+    def text(self) -> str:
+        return np.column_stack([self.tag, self.word]).astype("<u4").tobytes().decode("utf-32-le")
 
 
 class StatementFinder:
@@ -42,77 +64,97 @@ class StatementFinder:
 
     def __init__(self, types: Types, pack: Pack, *, loose: bool = False) -> None:
         self.wordings = wordings_of(pack, loose)
-        symbols, forms = self.wordings.symbols, types.forms.tolist()
-        words = (form.lower().replace(" ", "") for form in forms)
-        listed = np.array([symbols.get(word, _SILENT) for word in words], np.uint32)
-        self.is_cue = listed != _SILENT
-        # Only a mention is a NOUN to the wordings.
-        plain = [symbols["X" if name in ("NOUN", "PROPN") else name] for name in UPOS]
-        self.symbols = np.where(self.is_cue, listed, np.array(plain, np.uint32)[types.pos])
-        self.symbols[[form in _QUOTES for form in forms]] = _SILENT
-        self.class_symbols = np.array([symbols[name] for name in TERM_CLASSES], np.uint32)
-        self.links = [symbols[w] for w in pack.statements.get("links", ()) if w in symbols]
+        listed = self.wordings.words
+        forms = [form.lower().replace(" ", "") for form in types.forms.tolist()]
+        self.words = np.array([listed.get(form, UNLISTED) for form in forms], np.uint32)
+        self.tags = _PLAIN_TAGS[types.pos]
+        self.is_quote = np.array([form in _QUOTES for form in forms], bool)
+        self.links = [listed[w] for w in pack.statements.get("links", ()) if w in listed]
+        spelled = zip(forms, types.lemmas.tolist(), strict=True)
+        self.is_inflected = np.array([form != lemma.lower() for form, lemma in spelled], bool)
+        self.is_name = types.pos == CODES["PROPN"]
 
-    def find(self, tokens: Array, sentence_starts: Array, mentions: Mentions) -> list[Statement]:
+    def find(
+        self, tokens: Array, sentence_starts: Array, mentions: Mentions, tags: Array | None = None
+    ) -> list[Statement]:
         """The arguments are those of `MentionFinder.find`, and the `longest` of its mentions.
 
-        Two mentions are paired once, by the first wording that has them.
+        `tags` are the `mention_tags`, where more is known than the types tell.
+        Two mentions are paired once, by the surest wording that has them.
         """
-        symbols, rows = self._symbols(tokens, sentence_starts, mentions)
-        sentence = (symbols == ord(BREAK)).cumsum()
+        if tags is None:
+            heads = tokens[mentions.stop - 1] >> 1
+            classes = mentions.key & CLASS_BITS
+            tags = mention_tags(classes, self.is_inflected[heads], self.is_name[heads])
+        symbols = self._asides_apart(self._symbols(tokens, sentence_starts, mentions, tags))
+        sentence = (symbols.word == ord(BREAK)).cumsum()
         found: dict[frozenset[int], Statement] = {}
-        present = set(symbols.tolist())
+        present = set(np.unique(symbols.word).tolist())
         for wording in self.wordings.all:
             if present.isdisjoint(wording.cues):
                 continue
             is_cued = np.zeros(sentence.max(initial=0) + 1, bool)
-            is_cued[sentence[np.isin(symbols, wording.cues)]] = True
-            places = np.flatnonzero(is_cued[sentence])
-            text = symbols[places].astype("<u4").tobytes().decode("utf-32-le")
-            for (first, last), (other, _) in self._pairs(wording, text):
-                x, end, y = rows[places[[first, last, other]]].tolist()
+            is_cued[sentence[np.isin(symbols.word, wording.cues)]] = True
+            cued = symbols.take(np.flatnonzero(is_cued[sentence]))
+            for first, second in _pairs(wording, cued.text()):
+                x, x_last, y, y_last = cued.row[[*first, *second]].tolist()
                 if _NO_MENTION not in (x, y) and mentions.key[x] != mentions.key[y]:
-                    statement = Statement(
-                        x,
-                        y,
-                        wording.label,
-                        wording.reason,
-                        wording.loose,
-                        _NO_MENTION if end == x else end,
-                    )
-                    found.setdefault(frozenset((x, y)), statement)
+                    said = wording.label, wording.reason, wording.doubts
+                    found.setdefault(frozenset((x, y)), Statement(x, y, *said, x_last, y_last))
         return sorted(found.values())
 
     def _symbols(
-        self, tokens: Array, sentence_starts: Array, mentions: Mentions
-    ) -> tuple[Array, Array]:
-        """The text with one symbol for each mention or other word, and each symbol's mention."""
-        types = tokens >> 1
-        symbols, rows = self.symbols[types], np.full(len(tokens), _NO_MENTION)
-        start, stop = mentions.start, mentions.stop
-        # In "a rare form of anemia", "rare form" is part of the wording.
-        is_linked = np.isin(np.append(symbols, _SILENT)[stop], self.links)
-        is_wording = self.is_cue[types[stop - 1]] & ((stop - start == 1) | is_linked)
-        terms = np.flatnonzero(~is_wording)
-        symbols[ranges(start[terms], (stop - start)[terms])] = _SILENT
-        symbols[start[terms]] = self.class_symbols[mentions.key[terms] & CLASS_BITS]
-        rows[start[terms]] = terms
-        rows[stop[is_wording] - 1] = np.flatnonzero(is_wording)
-        breaks = sentence_starts.astype(np.int64)
-        symbols = np.insert(symbols, breaks, ord(BREAK))
-        rows = np.insert(rows, breaks, _NO_MENTION)
-        return symbols[symbols != _SILENT], rows[symbols != _SILENT]
+        self, tokens: Array, sentence_starts: Array, mentions: Mentions, tags: Array
+    ) -> _Symbols:
+        types, start, stop = tokens >> 1, mentions.start, mentions.stop
+        tag, word, row = self.tags[types], self.words[types], np.full(len(tokens), _NO_MENTION)
+        tag[start], row[start] = tags, np.arange(len(start))
+        # In "a rare form of anemia", "rare form" is a word of the wording.
+        is_linked = np.isin(np.append(word, UNLISTED)[stop], self.links)
+        word[start] = np.where((stop - start == 1) | is_linked, word[stop - 1], UNLISTED)
+        is_kept = ~self.is_quote[types]
+        is_kept[ranges(start, stop - start)] = False
+        is_kept[start] = True
+        places = np.flatnonzero(is_kept)
+        symbols = _Symbols(tag, word, row).take(places)
+        return symbols.with_breaks(places.searchsorted(sentence_starts.astype(np.int64)))
 
-    def _pairs(self, wording: Wording, text: str) -> Iterator[tuple[Item, Item]]:
-        """Each two terms that the wording relates."""
-        items = self.wordings.items[wording.word_class]
-        for match in wording.expression.finditer(text):
-            sides = []
-            for side in sorted(match.groupdict()):
-                start, stop = match.span(side)
-                found = [
-                    (m.start(), m.end() - 1) for m in items.finditer(text, start, stop) if m[1]
-                ]
-                # A side without any is a word of the wordings themselves: "species such as".
-                sides.append(found or [(start, start)])
-            yield from product(*sides) if len(sides) == 2 else combinations(sides[0], 2)
+    def _asides_apart(self, symbols: _Symbols) -> _Symbols:
+        """The text without its brackets, and then each of them after the word that it follows."""
+        word, opening, closing = symbols.word, self.wordings.words["("], self.wordings.words[")"]
+        marks = np.flatnonzero(np.isin(word, [opening, closing, ord(BREAK)]))
+        aside = np.zeros(len(word), np.int64)
+        opened: list[int] = []
+        anchors: list[int] = []
+        for place, mark in zip(marks.tolist(), word[marks].tolist(), strict=True):
+            if mark == opening:
+                opened.append(place)
+            elif mark == closing and opened:
+                anchors.append(opened.pop() - 1)
+                inside = aside[anchors[-1] + 1 : place + 1]
+                inside[inside == 0] = len(anchors)
+            else:
+                opened.clear()
+        order = aside.argsort(kind="stable")
+        firsts = aside[order].searchsorted(np.arange(len(anchors)) + 1)
+        apart = symbols.take(np.insert(order, firsts, anchors))
+        return apart.with_breaks(firsts + np.arange(len(anchors)))
+
+
+def mention_tags(classes: Array, is_plural: Array, is_name: Array) -> Array:
+    """What each mention is to the wordings."""
+    nouns = np.select([is_plural, is_name], [TAGS["PLURAL"], TAGS["NAME"]], TAGS["SINGULAR"])
+    return np.where(classes == NOUN, nouns, _CLASS_TAGS[classes])
+
+
+def _pairs(wording: Wording, text: str) -> Iterator[tuple[Item, Item]]:
+    """Each two terms that the wording relates."""
+    for match in wording.expression.finditer(text):
+        sides = [
+            [
+                (item.start(1) // 2, item.end(1) // 2 - 1)
+                for item in wording.items.finditer(text, *match.span(side))
+            ]
+            for side in sorted(match.groupdict())
+        ]
+        yield from product(*sides) if len(sides) == 2 else combinations(sides[0], 2)

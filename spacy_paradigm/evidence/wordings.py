@@ -1,15 +1,18 @@
-"""The wordings of a pack's `statements.json`, as regular expressions over one symbol a word.
+"""The wordings of a pack's `statements.json`, as regular expressions over tagged words.
 
 A wording is a regular expression whose letters are words, set apart by spaces. Words in lower case
 stand for themselves, names in capitals for a mark or a part of speech, and `@name` for one of the
 file's `phrases`. `X:name` and `Y:name` are the phrases that hold the two terms, or lists of them.
+`[ a an DET ]` is any one of those, and `[^ COMMA ]` any other word. A NOUN is a whole noun phrase,
+and one of NAME, PLURAL and SINGULAR.
+
+In the text that they search, each word is two characters: its tag, and which listed word it is.
 """
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
 from ..lang.tags import UPOS
 from ..util.storage import State
@@ -21,82 +24,99 @@ MARKS = {
     "COLON": ":",
     "DASH": "- -- – —",
     "SLASH": "/",
-    "STOP": ". ; ! ?",
+    "STOP": ". ; ! ? ... …",
+    "OWNS": "'s ’s",
 }
-# Sentences are parted by a line break, which `.` does not match.
+NOUN_TAGS = ("SINGULAR", "PLURAL", "NAME")
+_FIRST_TAG, UNLISTED = 0x80, 0xA0
+TAGS = {name: _FIRST_TAG + number for number, name in enumerate([*UPOS, *NOUN_TAGS])}
+# Sentences are parted by line breaks, which `.` does not match.
 BREAK = "\n"
-_FIRST_SYMBOL = 0x100
-_PIECE = re.compile(r"(?:([XY]):|@)(\w+)|([A-Z]{2,})|([^\W\d_][\w.]*)| ")
+_ANCHORS = {"START": f"(?<![^{BREAK}])", "END": f"(?![^{BREAK}])"}
+_PIECE = re.compile(r"(?:([XY]):|@)(\w+)|\[(\^?) ([^\]]*)\]|([^\W\d_][\w.]*)| ")
 
 
 @dataclass(frozen=True)
 class Wording:
-    """`label` is what y is to x. A sentence can match only if it has one of the `cues`' symbols.
+    """`label` is what y is to x. A sentence can match only if it has one of the `cues`.
 
-    Without a Y, the items of X are paired with each other.
+    `items` finds the terms of a side. Without a Y, those of X are paired with each other.
     """
 
     reason: str
     label: str
-    word_class: str
     expression: re.Pattern[str]
+    items: re.Pattern[str]
     cues: list[int]
-    loose: bool
+    doubts: int
 
 
 class Wordings:
-    """`symbols` has the code point of each name, mark and word that the wordings use.
+    """`words` has the code point of each mark and word that the wordings use.
 
-    With `loose`, the file's `loose_phrases` and the wordings marked `loose` count too. They find
-    more, and are wrong more often.
+    With `loose`, the file's `loose_phrases` and the wordings that have `doubts` count too. They
+    find more, and are wrong more often.
     """
 
     def __init__(self, content: State, loose: bool = False) -> None:
-        self.symbols = {name: _FIRST_SYMBOL + n for n, name in enumerate([*UPOS, *MARKS])}
-        self.symbols |= {m: self.symbols[name] for name in MARKS for m in MARKS[name].split()}
+        self._codes = {name: UNLISTED + number for number, name in enumerate(MARKS, 1)}
         self._phrases: dict[str, str] = content.get("phrases", {})
         if loose:
             self._phrases = self._phrases | content.get("loose_phrases", {})
-        # These are never terms of a statement, whether or not a wording names them.
-        for word in content.get("relational", ()):
-            self.symbol(word)
         self.all = [
             Wording(
                 listed["reason"],
                 listed["label"],
-                word_class,
                 re.compile(self._expand(listed["wording"], word_class)),
-                [ord(symbol) for symbol in self._expand(listed["cue"]) if symbol not in "(?:|)"],
-                listed.get("loose", False),
+                re.compile(
+                    self._expand("@listed" if word_class == "NOUN" else "X:word", word_class)
+                ),
+                [self._code(word) for word in self._names(listed["cue"], word_class)],
+                listed.get("doubts", 0),
             )
-            for listed in content.get("wordings", ())
-            if loose or not listed.get("loose")
+            for listed in sorted(content.get("wordings", ()), key=lambda w: w.get("doubts", 0))
+            if loose or not listed.get("doubts")
             for word_class in listed.get("classes", ["NOUN"])
         ]
-        # Finds the terms of a list, each with its tail, and steps over what is in brackets.
-        terms = {name: "@head @tail?" if name == "NOUN" else "CLASS" for name in TERM_CLASSES}
-        self.items = {
-            name: re.compile(self._expand(f"OPEN [^ CLOSE ]* CLOSE | ( {term} )", name))
-            for name, term in terms.items()
-            if self.all
-        }
+        marks = {mark: self._codes[name] for name in MARKS for mark in MARKS[name].split()}
+        self.words = self._codes | marks
 
-    def symbol(self, word: str) -> str:
-        return chr(self.symbols.setdefault(word, _FIRST_SYMBOL + len(self.symbols)))
+    def _code(self, word: str) -> int:
+        return self._codes.setdefault(word, UNLISTED + 1 + len(self._codes))
 
-    def _expand(self, wording: str, word_class: str = "NOUN") -> str:
+    def _expand(self, wording: str, word_class: str) -> str:
         def expand(piece: re.Match[str]) -> str:
-            side, phrase, name, word = piece.groups()
+            side, phrase, negated, members, name = piece.groups()
             if phrase:
                 group = f"?P<{side.lower()}>" if side else "?:"
                 return f"({group}{self._expand(self._phrases[phrase], word_class)})"
-            if name in ("START", "END"):
-                return f"(?<![^{BREAK}])" if name == "START" else f"(?![^{BREAK}])"
+            if members:
+                return self._any_of(self._names(members, word_class), bool(negated))
             if name:
-                return chr(self.symbols[word_class if name == "CLASS" else name])
-            return self.symbol(word) if word else ""
+                return _ANCHORS.get(name) or self._any_of(self._names(name, word_class))
+            return ""
 
-        return _PIECE.sub(expand, wording)
+        return _PIECE.sub(expand, wording.replace("( ", "(?: "))
+
+    def _names(self, choices: str, word_class: str) -> list[str]:
+        """The words, marks and tags of a list, with those of the phrases in it."""
+        names = []
+        for name in choices.replace("CLASS", word_class).split():
+            if name.startswith("@"):
+                names += self._names(self._phrases[name[1:]], word_class)
+            elif name not in "[]":
+                names += NOUN_TAGS if name == "NOUN" else [name]
+        return names
+
+    def _any_of(self, names: list[str], negated: bool = False) -> str:
+        """Matches a word in one way only, or a long list would take exponential time."""
+        tags = "".join(chr(TAGS[name]) for name in names if name in TAGS)
+        words = "".join(chr(self._code(name)) for name in names if name not in TAGS)
+        if negated:
+            return f"(?:[^{tags}{BREAK}][^{words}{BREAK}])"
+        if tags and words:
+            return f"(?:[{tags}].|[^{tags}][{words}])"
+        return f"(?:[{tags}].)" if tags else f"(?:.[{words}])"
 
 
 @lru_cache(maxsize=8)

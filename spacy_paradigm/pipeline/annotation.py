@@ -7,7 +7,8 @@ from spacy.tokens import Doc
 from ..models.classifier import Classifier
 from ..models.corrections import CORRECTION
 from ..pairs.pair import INVERSE, Pair, Prediction
-from .candidates import Candidate, CandidateFinder
+from .candidate import Candidate
+from .candidates import CandidateFinder
 from .extensions import Relation
 from .passages import Passages
 from .verdicts import Verdict, judge
@@ -28,8 +29,9 @@ class Annotator:
         candidates = self._finder.find(passages) if passages.forms else []
         chosen: dict[tuple[int, int], tuple[Candidate, Verdict]] = {}
         covered: set[tuple[int, int]] = set()
-        for candidate, prediction in zip(candidates, self._classify(candidates), strict=True):
-            verdict = judge(candidate, prediction, self.classifier.labels)
+        predictions = self._classify(candidates)
+        verdicts = judge(candidates, predictions, self.classifier.labels)
+        for candidate, prediction, verdict in zip(candidates, predictions, verdicts, strict=True):
             is_related = verdict.label is not None
             is_sure = CORRECTION in prediction.sources or (
                 is_related and verdict.score >= min_score

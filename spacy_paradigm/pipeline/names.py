@@ -5,16 +5,18 @@ from itertools import groupby
 
 from .passages import Passages
 
-MAX_NAME_TOKENS, MAX_QUOTED_TOKENS = 7, 4
-_QUOTES = frozenset('"“”„»«‘’')
+MAX_NAME_TOKENS, MAX_QUOTED_TOKENS = 9, 4
+QUOTES = frozenset('"“”„»«‘’')
 _NAME_TAGS = ("PROPN", "NOUN", "X", "ADJ", "VERB", "ADV", "INTJ")
 
 
 def find_names(passages: Passages) -> list[tuple[int, int]]:
     """Where each starts and stops. They may overlap."""
+    finders = _entities, _capitalised, _quoted, _bracketed
     return [
         (start, stop)
-        for start, stop in (*_entities(passages), *_capitalised(passages), *_quoted(passages))
+        for find in finders
+        for start, stop in find(passages)
         if stop - start <= MAX_NAME_TOKENS and not passages.tokens.starts[start + 1 : stop].any()
     ]
 
@@ -32,11 +34,16 @@ def _entities(passages: Passages) -> Iterator[tuple[int, int]]:
 
 
 def _capitalised(passages: Passages) -> Iterator[tuple[int, int]]:
-    """Runs of words whose capital neither the sentence's start nor their being nouns explains."""
-    nouns_have_capitals = bool(passages.pack.phrases.declined)
+    """Runs of words whose capital neither the sentence's start nor their being nouns explains.
+
+    Foreign words count as such.
+    """
+    rules = passages.pack.phrases
+    nouns_have_capitals = bool(rules.declined)
     tags = set(_NAME_TAGS) - ({"NOUN"} if nouns_have_capitals else set())
     marked = [
-        form[0].isupper() and pos in tags and (pos == "PROPN" or not opens)
+        (form[0].isupper() and pos in tags and (pos == "PROPN" or not opens))
+        or (pos == "X" and len(form) > 2 and form[-3:].isalpha() and form not in rules.empty)
         for form, pos, opens in zip(
             passages.forms, passages.pos, passages.tokens.starts.tolist(), strict=True
         )
@@ -50,10 +57,21 @@ def _capitalised(passages: Passages) -> Iterator[tuple[int, int]]:
 
 def _quoted(passages: Passages) -> Iterator[tuple[int, int]]:
     forms, spaces = passages.forms, passages.spaces
-    marks = [at for at, form in enumerate(forms) if form in _QUOTES]
+    marks = [at for at, form in enumerate(forms) if form in QUOTES]
     for opening, closing in zip(marks, marks[1:], strict=False):
         inside = range(opening + 1, closing)
         is_tight = not spaces[opening] and not spaces[closing - 1]
-        is_short = is_tight and 0 < len(inside) <= MAX_QUOTED_TOKENS
-        if is_short and all(forms[at][0].isalnum() or forms[at] == "-" for at in inside):
+        is_title = forms[opening + 1].istitle() and forms[closing - 1].istitle()
+        is_term = is_tight and inside and (is_title or len(inside) <= MAX_QUOTED_TOKENS)
+        if is_term and all(forms[at][0].isalnum() or forms[at] == "-" for at in inside):
             yield inside.start, inside.stop
+
+
+def _bracketed(passages: Passages) -> Iterator[tuple[int, int]]:
+    """Two words in brackets that end in an unknown one, such as a species' Latin name."""
+    forms = passages.forms
+    for at, form in enumerate(forms):
+        if form == "(" and forms[at + 3 : at + 4] == [")"]:
+            first, second = forms[at + 1 : at + 3]
+            if first[0].isupper() and second.isalpha() and passages.pack.vectors.row(second) < 0:
+                yield at + 1, at + 3

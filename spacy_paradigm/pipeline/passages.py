@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
-from spacy.attrs import IDX, LENGTH
+from spacy.attrs import IDX, LENGTH, MORPH
 from spacy.tokens import Doc
 
 from ..corpus.read.docs import read_docs
@@ -46,10 +46,7 @@ class Passages:
         return "NOUN" if pos == "PROPN" else pos if pos in TERM_CLASSES else None
 
     def is_plural(self, place: int) -> bool:
-        token = self.docs[self.doc_of[place]][self.token_of[place]]
-        if number := token.morph.get("Number", None):
-            return number == ["Plur"]
-        return self.forms[place].lower() != self.lemmas[place].lower()
+        return bool(self.plurals[place])
 
     def entities(self) -> Iterator[tuple[int, int]]:
         """The places of the Docs' named entities."""
@@ -72,6 +69,18 @@ class Passages:
         opens = bool(self.tokens.starts[start])
         spelling = Spelling(self.written(start, stop), tuple(self.lemmas[start:stop]), 1, opens)
         return _cite(spelling, self.word_class(stop - 1) or "", self.pack)
+
+    @cached_property
+    def plurals(self) -> Array:
+        """(places,). Without a morphologizer's word, a form that is not its lemma is a plural."""
+        tokens = self.tokens
+        spelled = zip(tokens.forms, tokens.lemmas, strict=True)
+        is_inflected = np.array([form.lower() != lemma.lower() for form, lemma in spelled], bool)
+        keys = np.concatenate([doc.to_array(MORPH) for doc in self.docs])[self._kept]
+        _, firsts, rows = np.unique(keys, return_index=True, return_inverse=True)
+        shown = (self.docs[self.doc_of[at]][self.token_of[at]] for at in firsts.tolist())
+        numbers = np.array(["".join(token.morph.get("Number", None)) for token in shown])[rows]
+        return np.where(numbers == "", is_inflected[tokens.ids], numbers == "Plur")
 
     @cached_property
     def _chars(self) -> Array:

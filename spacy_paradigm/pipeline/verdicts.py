@@ -1,23 +1,27 @@
 """Weigh what a sentence says of a pair with what the model knows of it."""
 
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from ..models.corrections import CORRECTION
 from ..pairs.pair import Prediction
-from .candidates import ABBREVIATION, ATTACHED, SIBLINGS, Candidate
+from .candidate import ABBREVIATION, ATTACHED, TRANSLATION, Candidate
 
 # By how much each kind of wording multiplies the odds that the model gives its label.
 LIFTS = {
     ABBREVIATION: 10_000,
     **dict.fromkeys(["alias", "example", "definition", "part"], 300),
     "naming": 100,
+    TRANSLATION: 30,
     "bracket": 10,
     "contrast": 3,
-    SIBLINGS: 3,
 }
 # Each doubt about a statement divides its lift by this.
 DOUBT = 10
+# Among the nouns that may be meant, a doubt counts for less.
+RIVAL_DOUBT = 4
 # The model answers for the senses that fit each other best, which two words that merely share a
 # sentence often do not have. Opposites do.
 UNSTATED_LIFTS = {
@@ -29,6 +33,8 @@ UNSTATED_LIFTS = {
 MIN_BELIEF = 0.01
 # What is believed of a pair of which the model knows nothing.
 OPEN_BELIEF = 0.25
+# How much of the belief in an item comes from the whole of its list.
+LIST_SHARE = 0.5
 _KINDS = ("hypernym", "hyponym")
 
 
@@ -37,15 +43,51 @@ class Verdict(NamedTuple):
     score: float
 
 
-def judge(candidate: Candidate, prediction: Prediction, labels: Container[str]) -> Verdict:
-    """`labels` are the model's. A person's decision stands."""
+def judge(
+    candidates: Sequence[Candidate], predictions: Sequence[Prediction], labels: Container[str]
+) -> list[Verdict]:
+    """`labels` are the model's."""
+    beliefs = [
+        max(MIN_BELIEF, prediction.scores.get(candidate.stated or "", OPEN_BELIEF))
+        for candidate, prediction in zip(candidates, predictions, strict=True)
+    ]
+    pooled = _pooled(candidates, beliefs)
+    return [
+        _verdict(candidate, prediction, belief if candidate.stated in labels else None)
+        for candidate, prediction, belief in zip(candidates, predictions, pooled, strict=True)
+    ]
+
+
+def _pooled(candidates: Sequence[Candidate], beliefs: list[float]) -> list[float | None]:
+    """The items of a list vouch for each other, and agree on one of the nouns that may be y."""
+    statements: dict[object, dict[object, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row, candidate in enumerate(candidates):
+        if candidate.statement:
+            statements[candidate.statement][candidate.y].append(row)
+    pooled: list[float | None] = list(beliefs)
+    for readings in statements.values():
+        best = max(
+            readings.values(),
+            key=lambda rows: fmean(beliefs[r] / RIVAL_DOUBT ** candidates[r].doubts for r in rows),
+        )
+        for rows in readings.values():
+            is_chosen = candidates[rows[0]].y.head == candidates[best[0]].y.head
+            shared = fmean(beliefs[row] for row in rows)
+            for row in rows:
+                raised = beliefs[row] + LIST_SHARE * max(0, shared - beliefs[row])
+                pooled[row] = raised if is_chosen else None
+    return pooled
+
+
+def _verdict(candidate: Candidate, prediction: Prediction, belief: float | None) -> Verdict:
+    """`belief` is that in the stated label, if there is one. A person's decision stands."""
     if CORRECTION in prediction.sources:
         return Verdict(prediction.label, prediction.score)
-    alone, stated = _unstated(candidate, prediction), candidate.stated
-    if stated is None or stated not in labels:
+    alone = _unstated(candidate, prediction)
+    if belief is None:
         return alone
-    belief = max(MIN_BELIEF, prediction.scores.get(stated, OPEN_BELIEF))
-    said = Verdict(stated, _lifted(belief, LIFTS[candidate.reason] / DOUBT**candidate.doubts))
+    lift = LIFTS[candidate.reason] / DOUBT**candidate.doubts
+    said = Verdict(candidate.stated, _lifted(belief, lift))
     return alone if alone.score > said.score and not candidate.is_settled else said
 
 
