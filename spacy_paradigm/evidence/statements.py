@@ -1,6 +1,8 @@
 """The pairs of terms whose relation a sentence states outright: "X, Y and other Z"."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -41,7 +43,8 @@ class Statement(NamedTuple):
     y_last: int = _NO_MENTION
 
 
-class _Symbols(NamedTuple):
+@dataclass
+class _Symbols:
     """One for each mention, other word or sentence break. Each: (symbols,)."""
 
     tag: Array
@@ -49,11 +52,20 @@ class _Symbols(NamedTuple):
     row: Array
 
     def take(self, places: Array) -> "_Symbols":
-        return _Symbols(*(column[places] for column in self))
+        return _Symbols(self.tag[places], self.word[places], self.row[places])
 
     def with_breaks(self, places: Array) -> "_Symbols":
-        added = ord(BREAK), ord(BREAK), _NO_MENTION
-        return _Symbols(*(np.insert(c, places, new) for c, new in zip(self, added, strict=True)))
+        tag, word = (np.insert(column, places, ord(BREAK)) for column in (self.tag, self.word))
+        return _Symbols(tag, word, np.insert(self.row, places, _NO_MENTION))
+
+    def sentences_with(self, words: list[int]) -> "_Symbols":
+        is_wanted = np.zeros(self.sentence[-1] + 1, bool)
+        is_wanted[self.sentence[np.isin(self.word, words)]] = True
+        return self.take(np.flatnonzero(is_wanted[self.sentence]))
+
+    @cached_property
+    def sentence(self) -> Array:
+        return (self.word == ord(BREAK)).cumsum()
 
     def text(self) -> str:
         return np.column_stack([self.tag, self.word]).astype("<u4").tobytes().decode("utf-32-le")
@@ -86,16 +98,14 @@ class StatementFinder:
             heads = tokens[mentions.stop - 1] >> 1
             classes = mentions.key & CLASS_BITS
             tags = mention_tags(classes, self.is_inflected[heads], self.is_name[heads])
-        symbols = self._asides_apart(self._symbols(tokens, sentence_starts, mentions, tags))
-        sentence = (symbols.word == ord(BREAK)).cumsum()
+        in_place = self._symbols(tokens, sentence_starts, mentions, tags)
+        apart = self._asides_apart(in_place)
         found: dict[frozenset[int], Statement] = {}
-        present = set(np.unique(symbols.word).tolist())
+        present = set(np.unique(in_place.word).tolist())
         for wording in self.wordings.all:
             if present.isdisjoint(wording.cues):
                 continue
-            is_cued = np.zeros(sentence.max(initial=0) + 1, bool)
-            is_cued[sentence[np.isin(symbols.word, wording.cues)]] = True
-            cued = symbols.take(np.flatnonzero(is_cued[sentence]))
+            cued = (in_place if wording.keeps_asides else apart).sentences_with(wording.cues)
             for first, second in _pairs(wording, cued.text()):
                 x, x_last, y, y_last = cued.row[[*first, *second]].tolist()
                 if _NO_MENTION not in (x, y) and mentions.key[x] != mentions.key[y]:

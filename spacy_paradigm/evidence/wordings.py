@@ -41,6 +41,7 @@ class Wording:
     """`label` is what y is to x. A sentence can match only if it has one of the `cues`.
 
     `items` finds the terms of a side. Without a Y, those of X are paired with each other.
+    Unless it `keeps_asides`, it reads what is in brackets apart from the sentence around it.
     """
 
     reason: str
@@ -49,6 +50,7 @@ class Wording:
     items: re.Pattern[str]
     cues: list[int]
     doubts: int
+    keeps_asides: bool
 
 
 class Wordings:
@@ -73,6 +75,7 @@ class Wordings:
                 ),
                 [self._code(word) for word in self._names(listed["cue"], word_class)],
                 listed.get("doubts", 0),
+                listed.get("keeps_asides", False),
             )
             for listed in sorted(content.get("wordings", ()), key=lambda w: w.get("doubts", 0))
             if loose or not listed.get("doubts")

@@ -17,6 +17,7 @@ class PhraseRules:
     descriptive: generic adjectives that make a term now and then: "small intestine".
     passive_endings: those of the participles that do so without an article: "delayed puberty".
     joining, articles: the links, and what may follow them, by which a corpus's terms are found.
+    indefinite: the articles of "a cat is an animal".
     empty: nouns that are no terms, as they only link others: "a kind of".
     addressees: words that follow an imperative, where its capital makes it look like a noun.
     """
@@ -33,6 +34,7 @@ class PhraseRules:
     passive_endings: Collection[str] = ()
     joining: Collection[str] = ()
     articles: Collection[str] = ()
+    indefinite: Collection[str] = ()
     empty: Collection[str] = ()
     addressees: Collection[str] = ()
 

@@ -10,7 +10,7 @@ from .decided import DecidedPairs
 from .gate import find_pairs
 from .passages import Passages
 from .sentence_terms import SentenceTerms, Term
-from .stated import read_statements
+from .stated import StatementReader
 
 
 class CandidateFinder:
@@ -26,7 +26,7 @@ class CandidateFinder:
             [terms.between(term.start, term.stop) for term in pair]
             for pair in find_pairs(terms.fixed(), passages, self.has_corpus)
         )
-        stated = [*self._abbreviated(terms), *read_statements(terms)]
+        stated = [*self._abbreviated(terms), *StatementReader(terms).candidates()]
         settled = {candidate.heads for candidate in stated if candidate.is_settled}
         unstated = (Candidate(x, y, reason=_link(x, y, passages)) for x, y in alike)
         return [*self._decided(terms), *stated, *(c for c in unstated if c.heads not in settled)]
@@ -46,4 +46,4 @@ class CandidateFinder:
 
 
 def _link(x: Term, y: Term, passages: Passages) -> str:
-    return ATTACHED if passages.pos[x.stop : y.start] in (["ADP"], ["ADP", "DET"]) else ""
+    return ATTACHED if passages.pos[x.stop : y.start] in (["ADP"], ["DET"], ["ADP", "DET"]) else ""

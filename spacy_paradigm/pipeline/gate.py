@@ -8,7 +8,7 @@ from ..util.arrays import Array, ranges
 from .passages import Passages
 from .sentence_terms import Term
 
-MAX_DISTANCE = 40
+MAX_DISTANCE, MAX_VERB_DISTANCE = 40, 12
 MAX_PAIRS_IN_SENTENCE = 100
 # The farther apart two terms stand, the more alike their vectors must be.
 CLOSE, NEAR = 5, 20
@@ -36,6 +36,8 @@ def find_pairs(terms: list[Term], passages: Passages, has_corpus: bool) -> list[
     apart = distance > 1
     # A text that goes on with "the bank" after "the savings bank" only repeats itself.
     apart &= (keys[x] != keys[y]) | (head > start)[x] & (head > start)[y] & (text[x] != text[y])
+    # Common verbs have so many senses that only near ones answer each other.
+    apart &= (word_class[x] != _CLASS_NUMBERS["VERB"]) | (distance <= MAX_VERB_DISTANCE)
     x, y, distance = x[apart], y[apart], distance[apart]
     same_class, close = word_class[x] == word_class[y], distance <= CLOSE
     # Taggers often disagree about the two halves of "open or close".

@@ -61,6 +61,7 @@ def _quoted(passages: Passages) -> Iterator[tuple[int, int]]:
     for opening, closing in zip(marks, marks[1:], strict=False):
         inside = range(opening + 1, closing)
         is_tight = not spaces[opening] and not spaces[closing - 1]
+        is_tight &= bool(passages.doc_of[opening] == passages.doc_of[closing])
         is_title = forms[opening + 1].istitle() and forms[closing - 1].istitle()
         is_term = is_tight and inside and (is_title or len(inside) <= MAX_QUOTED_TOKENS)
         if is_term and all(forms[at][0].isalnum() or forms[at] == "-" for at in inside):
@@ -71,7 +72,7 @@ def _bracketed(passages: Passages) -> Iterator[tuple[int, int]]:
     """Two words in brackets that end in an unknown one, such as a species' Latin name."""
     forms = passages.forms
     for at, form in enumerate(forms):
-        if form == "(" and forms[at + 3 : at + 4] == [")"]:
+        if form == "(" and passages.beside(at, 3).form == ")":
             first, second = forms[at + 1 : at + 3]
             if first[0].isupper() and second.isalpha() and passages.pack.vectors.row(second) < 0:
                 yield at + 1, at + 3

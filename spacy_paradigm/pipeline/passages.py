@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from spacy.attrs import IDX, LENGTH, MORPH
@@ -17,6 +18,14 @@ from ..util.arrays import Array, offsets_of
 from .untagged import tagged
 
 MAX_REMEMBERED = 50_000
+
+
+class Word(NamedTuple):
+    form: str
+    pos: str
+
+
+_NO_WORD = Word("", "PUNCT")
 
 
 class Passages:
@@ -35,6 +44,7 @@ class Passages:
         self.pos = [tags[row] for row in ids]
         self.spaces: list[bool] = tokens.spaces.tolist()
         self.doc_of = tokens.lines
+        self._docs: list[int] = self.doc_of.tolist()
         self.token_of = self._kept - offsets_of(np.array(list(map(len, docs)), int))[self.doc_of]
 
     def chars(self, start: int, stop: int) -> list[int]:
@@ -45,8 +55,12 @@ class Passages:
         pos = self.pos[place]
         return "NOUN" if pos == "PROPN" else pos if pos in TERM_CLASSES else None
 
-    def is_plural(self, place: int) -> bool:
-        return bool(self.plurals[place])
+    def beside(self, place: int, step: int) -> Word:
+        """The word so many places on. Beyond the Doc's ends stands an empty mark."""
+        other = place + step
+        if 0 <= other < len(self.forms) and self._docs[other] == self._docs[place]:
+            return Word(self.forms[other], self.pos[other])
+        return _NO_WORD
 
     def entities(self) -> Iterator[tuple[int, int]]:
         """The places of the Docs' named entities."""

@@ -10,7 +10,8 @@ from ..terms.mentions import ADJ, ADV, NOUN, Mentions
 from ..util.arrays import Array
 from .passages import Passages
 
-_BEFORE_NOUN = frozenset(["DET", "ADP", "CCONJ", "PUNCT"])
+_BEFORE_PHRASE = frozenset(["DET", "ADP", "CCONJ", "PUNCT"])
+_BEFORE_NOUN = _BEFORE_PHRASE | {"PART", "VERB"}
 _AFTER_NOUN = frozenset(["AUX", "CCONJ", "PUNCT"])
 
 
@@ -31,36 +32,34 @@ def whole_phrases(passages: Passages, mentions: Mentions, names: Array) -> Menti
     # A key without class bits is a noun's.
     bounds = zip(start[is_new].tolist(), stop[is_new].tolist(), strict=True)
     keys[is_new] = word_keys("".join(passages.lemmas[a:b]) for a, b in bounds)
-    return Mentions(start, stop, keys, stop - start, np.ones(len(start), bool))
+    spaces = np.append(0, passages.tokens.spaces.cumsum())
+    words = 1 + spaces[stop - 1] - spaces[start]
+    return Mentions(start, stop, keys, words, np.ones(len(start), bool))
 
 
 def likely_classes(passages: Passages, phrases: Mentions) -> Array:
-    """Each phrase's class in a statement: "fever, sweating and chills" has three nouns."""
+    """Each phrase's class in a statement, where nouns are what counts."""
     classes = (phrases.key & CLASS_BITS).astype(np.int64)
-    pos, forms = [*passages.pos, "PUNCT"], passages.forms
-    if passages.pack.phrases.declined:
-        is_lower = np.array([forms[stop - 1].islower() for stop in phrases.stop.tolist()], bool)
-        is_tagged = np.array([pos[stop - 1] == "NOUN" for stop in phrases.stop.tolist()], bool)
-        return np.where(is_lower & is_tagged & (phrases.words == 1), ADJ, classes)
-    others = np.flatnonzero((classes != NOUN) & (classes != ADV))
-    bounds = phrases.start[others].tolist(), phrases.stop[others].tolist()
-    for row, start, stop in zip(others.tolist(), *bounds, strict=True):
-        stands_alone = (
-            pos[start - 1] in (*_BEFORE_NOUN, "PART", "VERB") and pos[stop] in _AFTER_NOUN
-        )
-        if stands_alone and _may_be_noun(passages, stop - 1):
+    has_capitals = bool(passages.pack.phrases.declined)
+    for row in np.flatnonzero((phrases.words == 1) & (classes != ADV)).tolist():
+        start, stop = int(phrases.start[row]), int(phrases.stop[row])
+        if has_capitals:
+            if passages.pos[start] == "NOUN" and passages.forms[start].islower():
+                classes[row] = ADJ
+        elif stop - start > 1 and _opens_adjectives(passages, start, stop):
+            classes[row] = ADJ
+        elif classes[row] != NOUN and _stands_as_noun(passages, start, stop):
             classes[row] = NOUN
     return classes
 
 
 def follows_participle(passages: Passages, start: int) -> bool:
     """Whether a noun phrase has lost one that opens it, as in "such as dried fruit"."""
-    if start < 2 or passages.pos[start - 1] != "VERB" or passages.tokens.starts[start]:
+    rules, (form, pos) = passages.pack.phrases, passages.beside(start, -1)
+    if pos != "VERB" or passages.tokens.starts[start] or not passages.forms[start].islower():
         return False
-    rules, form = passages.pack.phrases, passages.forms[start - 1]
     is_participle = form.endswith(tuple(rules.participle_endings)) and form not in rules.generic
-    is_common = passages.forms[start].islower()
-    return is_participle and is_common and passages.pos[start - 2] in _BEFORE_NOUN
+    return is_participle and passages.beside(start, -2).pos in _BEFORE_PHRASE
 
 
 def ends_attribute(passages: Passages, start: int, stop: int) -> bool:
@@ -69,6 +68,18 @@ def ends_attribute(passages: Passages, start: int, stop: int) -> bool:
         return False
     is_adjective = passages.pos[start] == "ADJ" and passages.forms[start].islower()
     return is_adjective and passages.pos[start - 1] in ("NOUN", "PROPN", "ADV")
+
+
+def _opens_adjectives(passages: Passages, start: int, stop: int) -> bool:
+    """As the hyphenated noun does in "a high-level, typed language"."""
+    mark, following = (passages.beside(stop - 1, step) for step in (1, 2))
+    return passages.beside(start, -1).pos == "DET" and (mark.form, following.pos) == (",", "ADJ")
+
+
+def _stands_as_noun(passages: Passages, start: int, stop: int) -> bool:
+    """As the verb does in "fever, sweating and chills"."""
+    before, after = passages.beside(start, -1).pos, passages.beside(stop - 1, 1).pos
+    return before in _BEFORE_NOUN and after in _AFTER_NOUN and _may_be_noun(passages, stop - 1)
 
 
 def _may_be_noun(passages: Passages, place: int) -> bool:
@@ -80,17 +91,31 @@ def _may_be_noun(passages: Passages, place: int) -> bool:
 
 
 def _completed(passages: Passages, mentions: Mentions) -> Iterator[tuple[int, int]]:
-    """Phrases that are more than their mentions: "rational numbers", "Berliner Mauer"."""
-    forms, pos, rules = passages.forms, passages.pos, passages.pack.phrases
-    opens = passages.tokens.starts.tolist()
-    starts = set(mentions.start.tolist())
-    for start, stop in zip(mentions.start.tolist(), mentions.stop.tolist(), strict=True):
-        if stop == len(pos) or pos[stop] != "NOUN" or opens[stop] or opens[start]:
-            continue
-        if stop in starts:
-            if pos[stop - 1] == "ADJ" and forms[stop - 1][0].isupper():
-                yield start, stop + 1
-        elif rules.noun_modifiers and pos[stop - 1] in ("NOUN", "ADJ") and forms[stop].isalpha():
-            is_linked = any(form in rules.links for form in forms[stop + 1 : stop + 2])
-            if not is_linked:
-                yield start, stop + 1
+    """Mentions that go on into the noun after them."""
+    is_noun = np.append(np.array(passages.pos) == "NOUN", False)
+    is_noun[:-1] &= ~passages.tokens.starts
+    before = np.flatnonzero(is_noun[mentions.stop])
+    is_mention = np.isin(mentions.stop[before], mentions.start).tolist()
+    bounds = mentions.start[before].tolist(), mentions.stop[before].tolist()
+    for start, stop, has_own in zip(*bounds, is_mention, strict=True):
+        if (_modifies if has_own else _lacks_head)(passages, start, stop):
+            yield start, stop + 1
+
+
+def _modifies(passages: Passages, start: int, stop: int) -> bool:
+    """By a name's adjective or a plural: "die Berliner Mauer", "a sales tax", "data types"."""
+    pos, form = passages.pos, passages.forms[stop - 1]
+    if pos[stop - 1] == "ADJ":
+        return form[0].isupper() and not passages.tokens.starts[stop - 1]
+    if pos[stop - 1] != "NOUN" or not passages.pack.phrases.noun_modifiers:
+        return False
+    follows_article = passages.beside(start, -1).pos == "DET"
+    return follows_article or passages.cite(stop - 1, stop + 1) in passages.pack.lexicon
+
+
+def _lacks_head(passages: Passages, start: int, stop: int) -> bool:
+    """A noun that only links in "a number of" is the head of "rational number"."""
+    rules, forms = passages.pack.phrases, passages.forms
+    is_linked = passages.beside(stop, 1).form in rules.links
+    is_modifier = rules.noun_modifiers and passages.pos[stop - 1] in ("NOUN", "ADJ")
+    return is_modifier and forms[stop].isalpha() and not is_linked

@@ -1,24 +1,15 @@
 """The terms of running text: "credit card" is one, but "hot water" is two."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus.index.segment import Part, Text
-from ..evidence.statements import mention_tags
-from ..terms.mentions import NOUN, MentionFinder
-from ..util.arrays import Array
-from .names import QUOTES, find_names
+from ..terms.mentions import MentionFinder
+from .names import find_names
 from .passages import Passages
-from .phrases import ends_attribute, follows_participle, likely_classes, whole_phrases
-
-MAX_ATTACHED = 4
-EVERYDAY_WORDS = 10_000
-_BETWEEN_ATTACHED = frozenset(
-    ["ADP", "DET", "ADJ", "NUM", "NOUN", "PROPN", "VERB", "ADV", "PRON", "AUX"]
-)
+from .phrases import whole_phrases
 
 
 class Term(NamedTuple):
@@ -30,9 +21,16 @@ class Term(NamedTuple):
     text: str
     pos: str | None
 
+    @property
+    def has_tail(self) -> bool:
+        return self.head < self.stop - 1
+
 
 class SentenceTerms:
-    """`phrases` are the longest mentions, with all their adjectives, and the names."""
+    """`phrases` are the longest mentions, with all their adjectives, and the names.
+
+    ends_name: (places,).
+    """
 
     def __init__(self, passages: Passages) -> None:
         self.passages = passages
@@ -42,8 +40,7 @@ class SentenceTerms:
         names = np.array(find_names(passages), np.int64).reshape(-1, 2)
         mentions = finder.find(self.text.tokens, self.sentence_starts).longest()
         self.phrases = whole_phrases(passages, mentions, names)
-        self._classes = likely_classes(passages, self.phrases)
-        self._ends_name = np.isin(np.arange(len(passages.forms) + 1), names[:, 1])
+        self.ends_name = np.isin(np.arange(len(passages.forms)), names[:, 1] - 1)
 
     def between(self, start: int, stop: int, *, quick: bool = False) -> Term:
         """With `quick`, a word's lemma stands for its citation form."""
@@ -67,74 +64,12 @@ class SentenceTerms:
     def phrase(self, row: int) -> Term:
         return self.between(int(self.phrases.start[row]), int(self.phrases.stop[row]))
 
-    def stated(self, row: int, last_row: int, is_item: bool = False) -> Term:
-        """A term of a statement, with its tail. An item keeps the participle of "dried fruit"."""
-        start, stop = int(self.phrases.start[row]), int(self.phrases.stop[last_row])
-        start -= is_item and follows_participle(self.passages, start)
-        start += ends_attribute(self.passages, start, int(self.phrases.stop[row]))
-        term = self.between(start, stop)
-        return self.as_noun(term) if self._classes[row] == NOUN else term
-
-    def tags(self) -> Array:
-        """What each phrase is to the wordings."""
-        is_plural = self.passages.plurals[self.phrases.stop - 1]
-        return mention_tags(self._classes, is_plural, self._ends_name[self.phrases.stop])
-
-    def owners(self, row: int) -> Iterator[Term]:
-        """The earlier nouns to which a phrase may be attached, the nearest first."""
-        passages, start = self.passages, int(self.phrases.start[row])
-        for earlier in reversed(range(max(0, row - MAX_ATTACHED), row)):
-            stop = int(self.phrases.stop[earlier])
-            is_joined = _BETWEEN_ATTACHED.issuperset(passages.pos[stop:start])
-            if not is_joined or passages.tokens.starts[stop : start + 1].any():
-                break
-            if self._classes[earlier] == NOUN and self._is_followed_by_attribute(stop):
-                yield self.phrase(earlier)
-
-    def _is_followed_by_attribute(self, stop: int) -> bool:
-        pos, form = self.passages.pos[stop], self.passages.forms[stop]
-        endings = tuple(self.passages.pack.phrases.participle_endings)
-        return pos in ("ADP", "DET", "PRON") or pos == "VERB" and form.endswith(endings)
-
     def is_name(self, term: Term) -> bool:
-        return bool(self._ends_name[term.head + 1]) and not self.passages.is_plural(term.head)
+        return bool(self.ends_name[term.head] and not self.passages.plurals[term.head])
 
     def is_possessor(self, term: Term) -> bool:
-        following = self.passages.forms[term.stop : term.stop + 1]
-        return any(
-            form in self.passages.pack.phrases.possessives and form[1:] for form in following
-        )
-
-    def follows_preposition(self, term: Term) -> bool:
-        before = self.passages.pos[max(0, term.start - 2) : term.start]
-        return before[-1:] == ["ADP"] or before == ["ADP", "DET"]
-
-    def is_fronted(self, term: Term) -> bool:
-        """Whether a term ends a phrase that leads up to the subject: "In Spain, a siesta is"."""
-        opening = self.sentence_starts[self.sentence_starts.searchsorted(term.start, "right") - 1]
-        pos, forms = self.passages.pos, self.passages.forms
-        is_leading = pos[opening] in ("ADP", "VERB", "SCONJ") and forms[term.stop] == ","
-        has_verb = not {"VERB", "AUX"}.isdisjoint(pos[opening + 1 : term.start])
-        return is_leading and not has_verb and "," not in forms[opening : term.start]
-
-    def is_definite(self, term: Term) -> bool:
-        """Whether it stands for one thing, as "the company" does, and not for its kind."""
-        passages, before = self.passages, term.start - 1
-        if passages.tokens.starts[term.start] or passages.pos[before] not in ("DET", "PRON", "ADJ"):
-            return False
-        return passages.forms[before].lower() not in passages.pack.statements.get("indefinite", ())
-
-    def is_quoted(self, term: Term) -> bool:
-        return term.start > 0 and self.passages.forms[term.start - 1] in QUOTES
-
-    def is_foreign(self, term: Term) -> bool:
-        """Whether its head is a word, and one that the language lacks."""
-        form, vectors = self.passages.forms[term.head], self.passages.pack.vectors
-        spellings = form, self.passages.lemmas[term.head]
-        return form[0].isalpha() and not form.isupper() and max(map(vectors.row, spellings)) < 0
-
-    def is_everyday(self, term: Term) -> bool:
-        return 0 <= self.passages.pack.vectors.row(term.text) < EVERYDAY_WORDS
+        following = self.passages.beside(term.stop - 1, 1).form
+        return len(following) > 1 and following in self.passages.pack.phrases.possessives
 
     def fixed(self) -> list[Term]:
         """Every term, in order, and with `quick` texts."""

@@ -1,102 +1,123 @@
-"""Turn a sentence's statements into candidates: whole terms, and the doubts about each reading."""
+"""Turn a sentence's statements into candidates, one for each way to read them."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from ..evidence.statements import Statement, StatementFinder
+from ..evidence.statements import Statement, StatementFinder, mention_tags
+from ..terms.mentions import NOUN
 from ..util.arrays import Array
-from .candidate import TRANSLATION, Candidate
+from .candidate import Candidate
+from .doubts import RULED_OUT, Doubter
+from .phrases import ends_attribute, follows_participle, likely_classes
 from .sentence_terms import SentenceTerms, Term
 
-MAX_DOUBTS = 1
 MAX_ASIDE_TOKENS = 25
+MAX_ATTACHED = 4
+_BETWEEN_ATTACHED = frozenset(
+    ["ADP", "DET", "ADJ", "NUM", "NOUN", "PROPN", "VERB", "ADV", "PRON", "AUX"]
+)
 
 
-def read_statements(terms: SentenceTerms) -> Iterator[Candidate]:
-    finder = StatementFinder(terms.text.types, terms.passages.pack, loose=True)
-    for said in finder.find(terms.text.tokens, _breaks(terms), terms.phrases, terms.tags()):
+class StatementReader:
+    def __init__(self, terms: SentenceTerms) -> None:
+        self.terms, self.passages, self.phrases = terms, terms.passages, terms.phrases
+        self._classes = likely_classes(self.passages, self.phrases)
+
+    def candidates(self) -> Iterator[Candidate]:
+        doubter = Doubter(self.terms)
+        for said in self._statements():
+            x = self._term(said.x, said.x_last, is_item=said.reason == "example")
+            y = self._term(said.y, said.y_last)
+            stated = Candidate(x, y, said.label, said.reason, said.doubts, (said.y, said.reason))
+            stated = doubter.doubted(stated)
+            readings = self._readings(stated, said) if said.label == "hypernym" else [stated]
+            yield from (reading for reading in readings if reading.doubts < RULED_OUT)
+
+    def _statements(self) -> Iterator[Statement]:
+        text, stops = self.terms.text, self.phrases.stop
+        finder = StatementFinder(text.types, self.passages.pack, loose=True)
+        is_plural, is_name = self.passages.plurals[stops - 1], self.terms.ends_name[stops - 1]
+        tags = mention_tags(self._classes, is_plural, is_name)
+        found = finder.find(text.tokens, self._breaks(), self.phrases, tags)
         # Anything at all can stand on both sides of "and".
-        if said.reason == "list":
-            continue
-        x = terms.stated(said.x, said.x_last, is_item=said.reason == "example")
-        y = terms.stated(said.y, said.y_last)
-        if terms.is_possessor(max(x, y)):
-            continue
-        stated = Candidate(x, y, said.label, said.reason, said.doubts, (said.y, said.reason))
-        readings = _readings(_doubted(stated, terms), said, terms)
-        yield from (reading for reading in readings if reading.doubts <= MAX_DOUBTS)
+        return (said for said in found if said.reason != "list")
 
+    def _breaks(self) -> Array:
+        """The sentence starts, less those that parsers put after a colon or within brackets."""
+        passages, starts = self.passages, self.terms.sentence_starts
 
-def _breaks(terms: SentenceTerms) -> Array:
-    """The sentence starts, less those that parsers put after a colon or within brackets."""
-    forms, doc_of = terms.passages.forms, terms.passages.doc_of
+        def nearest_bracket(place: int, steps: range) -> str:
+            forms = (passages.beside(place, step).form for step in steps)
+            return next((form for form in forms if form in ("(", ")", "")), "")
 
-    def is_false(start: int) -> bool:
-        if not start or doc_of[start] != doc_of[start - 1]:
-            return False
-        before = reversed(forms[max(0, start - MAX_ASIDE_TOKENS) : start])
-        after = forms[start : start + MAX_ASIDE_TOKENS]
-        nearest = [next((f for f in side if f in ("(", ")")), "") for side in (before, after)]
-        return forms[start - 1] == ":" or nearest == ["(", ")"]
+        def is_false(start: int) -> bool:
+            return passages.beside(start, -1).form == ":" or (
+                nearest_bracket(start, range(-1, -MAX_ASIDE_TOKENS, -1)) == "("
+                and nearest_bracket(start, range(MAX_ASIDE_TOKENS)) == ")"
+            )
 
-    return np.array([at for at in terms.sentence_starts.tolist() if not is_false(at)], np.int64)
+        return starts[np.array([not is_false(start) for start in starts.tolist()], bool)]
 
+    def _term(self, row: int, last_row: int, is_item: bool = False) -> Term:
+        """With its tail. An item keeps the participle of "dried fruit"."""
+        start, stop = int(self.phrases.start[row]), int(self.phrases.stop[last_row])
+        start -= is_item and follows_participle(self.passages, start)
+        start += ends_attribute(self.passages, start, int(self.phrases.stop[row]))
+        term = self.terms.between(start, stop)
+        return self.terms.as_noun(term) if self._classes[row] == NOUN else term
 
-def _doubted(stated: Candidate, terms: SentenceTerms) -> Candidate:
-    """With the doubts that its terms and their neighbours add to those of the wording."""
-    x, y, passages = stated.x, stated.y, terms.passages
-    reason, doubts, first = stated.reason, stated.doubts, min(x, y)
-    is_subject = passages.pos[first.stop] == "AUX"
-    if reason == "bracket":
-        # Brackets after a name mostly hold a place, a party or a role.
-        are_quoted = terms.is_quoted(x) and terms.is_quoted(y)
-        if terms.is_foreign(y) or are_quoted or terms.is_quoted(x) and terms.is_foreign(x):
-            reason = TRANSLATION
-        elif terms.is_name(x) and not terms.is_quoted(y) or y.text.isupper() or y.head < y.stop - 1:
-            doubts += 2
-    elif reason == "definition":
-        # "The company is a contractor" defines nothing, but names and rare words are introduced so.
-        if terms.follows_preposition(x) and not is_subject:
-            doubts += 2 * terms.is_fronted(x) + terms.is_everyday(x)
-        elif terms.is_name(x):
-            doubts = 0
-        else:
-            doubts += terms.is_everyday(x) and terms.is_definite(x) or x.head < x.stop - 1
-    # In "a play for the radio is called", it is not the radio that is.
-    elif reason in ("alias", "naming") and is_subject and terms.follows_preposition(first):
-        doubts += 2
-    return stated._replace(reason=reason, doubts=doubts)
+    def _readings(self, stated: Candidate, said: Statement) -> Iterator[Candidate]:
+        for general, doubts in self._general_terms(said, stated.x, stated.y):
+            # The model may know what a "robust wine" is only as a wine.
+            stop = general.head + 1
+            if (core := self.terms.core_start(general.start, stop)) != general.start:
+                general = general._replace(text=self.terms.between(core, stop).text)
+            general = self._with_complement(general, stated.x)
+            yield stated._replace(y=general, doubts=stated.doubts + doubts)
 
+    def _general_terms(self, said: Statement, x: Term, y: Term) -> Iterator[tuple[Term, int]]:
+        """Each noun that may be meant, with its doubts.
 
-def _readings(stated: Candidate, said: Statement, terms: SentenceTerms) -> Iterator[Candidate]:
-    """One for each noun that may be the general term."""
-    if stated.stated != "hypernym":
-        yield stated
-        return
-    for general, doubts in _general_terms(said, stated.x, stated.y, terms):
-        # The model may know what a "robust wine" is only as a wine.
-        stop = general.head + 1
-        if (core := terms.core_start(general.start, stop)) != general.start:
-            general = general._replace(text=terms.between(core, stop).text)
-        yield stated._replace(y=general, doubts=stated.doubts + doubts)
+        In "buildings in this style, such as", the examples are buildings, by their number.
+        """
+        passages, is_name = self.passages, self.terms.is_name
+        is_predicated = "AUX" in passages.pos[y.stop : x.start] and not passages.plurals[y.head]
+        if x < y or is_predicated:
+            yield y, is_name(y)
+            return
+        wants_plural = said.reason == "example" or passages.plurals[x.head]
+        disagrees = bool(wants_plural and not passages.plurals[y.head])
+        yield y, disagrees or is_name(y) or passages.pos[y.head] == "ADJ"
+        for owner in self._owners(said.y):
+            if passages.plurals[owner.head] == wants_plural and not is_name(owner):
+                yield owner, not disagrees
 
+    def _owners(self, row: int) -> Iterator[Term]:
+        """The earlier nouns to which a phrase may be attached, the nearest first."""
+        passages, start = self.passages, int(self.phrases.start[row])
+        endings = tuple(passages.pack.phrases.participle_endings)
+        for earlier in reversed(range(max(0, row - MAX_ATTACHED), row)):
+            stop = int(self.phrases.stop[earlier])
+            is_joined = _BETWEEN_ATTACHED.issuperset(passages.pos[stop:start])
+            if not is_joined or passages.tokens.starts[stop : start + 1].any():
+                break
+            form, pos = passages.beside(stop, 0)
+            has_attribute = (
+                pos in ("ADP", "DET", "PRON") or pos == "VERB" and form.endswith(endings)
+            )
+            if self._classes[earlier] == NOUN and has_attribute:
+                yield self.terms.phrase(earlier)
 
-def _general_terms(
-    said: Statement, x: Term, y: Term, terms: SentenceTerms
-) -> Iterator[tuple[Term, int]]:
-    """In "buildings in this style, such as", the examples are buildings, by their number."""
-    passages = terms.passages
-    is_predicated = "AUX" in passages.pos[y.stop : x.start] and not passages.is_plural(y.head)
-    if x < y or is_predicated:
-        yield y, terms.is_name(y)
-        return
-    is_plural = said.reason == "example" or passages.is_plural(x.head)
-    disagrees = is_plural and not passages.is_plural(y.head)
-    yield y, disagrees or terms.is_name(y) or passages.pos[y.head] == "ADJ"
-    for owner in terms.owners(said.y):
-        if passages.is_plural(owner.head) == is_plural and not terms.is_name(owner):
-            # The general term is "heads of state", and the model knows them as heads.
-            is_bare = y.start == owner.stop + 1 and not terms.is_name(y)
-            is_one = is_bare and passages.forms[owner.stop] in passages.pack.statements["links"]
-            yield owner._replace(stop=y.stop) if is_one else owner, not disagrees
+    def _with_complement(self, general: Term, specific: Term) -> Term:
+        """All of "heads of state", though the model is asked about heads."""
+        passages, start = self.passages, general.stop + 1
+        is_joined = passages.beside(general.stop - 1, 1).form in passages.pack.phrases.joining
+        if not is_joined or start == specific.start or not passages.beside(general.stop, 1).form:
+            return general
+        row = int(self.phrases.start.searchsorted(start))
+        if self.phrases.start[row : row + 1].tolist() != [start] or self._classes[row] != NOUN:
+            return general
+        complement = self.terms.phrase(row)
+        is_whole = not self.terms.is_possessor(complement)
+        return general._replace(stop=complement.stop) if is_whole else general

@@ -36,6 +36,13 @@ OPEN_BELIEF = 0.25
 # How much of the belief in an item comes from the whole of its list.
 LIST_SHARE = 0.5
 _KINDS = ("hypernym", "hyponym")
+# The model knows better that two terms are related than how, so a sure wording settles that.
+NEAR_LABELS = {
+    "synonym": (*_KINDS, "cohyponym"),
+    "hypernym": ("synonym", "hyponym"),
+    "holonym": (*_KINDS, "cohyponym", "meronym"),
+}
+NEAR_SHARE = 0.05
 
 
 class Verdict(NamedTuple):
@@ -47,15 +54,20 @@ def judge(
     candidates: Sequence[Candidate], predictions: Sequence[Prediction], labels: Container[str]
 ) -> list[Verdict]:
     """`labels` are the model's."""
-    beliefs = [
-        max(MIN_BELIEF, prediction.scores.get(candidate.stated or "", OPEN_BELIEF))
-        for candidate, prediction in zip(candidates, predictions, strict=True)
-    ]
-    pooled = _pooled(candidates, beliefs)
+    pooled = _pooled(candidates, list(map(_belief, candidates, predictions)))
     return [
         _verdict(candidate, prediction, belief if candidate.stated in labels else None)
         for candidate, prediction, belief in zip(candidates, predictions, pooled, strict=True)
     ]
+
+
+def _belief(candidate: Candidate, prediction: Prediction) -> float:
+    """How far the model agrees with what is stated."""
+    stated, scores = candidate.stated or "", prediction.scores
+    belief = scores.get(stated, OPEN_BELIEF)
+    if not candidate.doubts:
+        belief += NEAR_SHARE * sum(scores.get(label, 0) for label in NEAR_LABELS.get(stated, ()))
+    return max(MIN_BELIEF, belief)
 
 
 def _pooled(candidates: Sequence[Candidate], beliefs: list[float]) -> list[float | None]:
@@ -93,8 +105,8 @@ def _verdict(candidate: Candidate, prediction: Prediction, belief: float | None)
 
 def _unstated(candidate: Candidate, prediction: Prediction) -> Verdict:
     label = prediction.label
-    # No preposition joins terms that stand in for each other: "season with salt".
-    is_misread = candidate.reason == ATTACHED and label in (*_KINDS, "synonym")
+    # No preposition joins terms that stand in for each other: "season with salt", "days a week".
+    is_misread = candidate.reason == ATTACHED and label in (*_KINDS, "synonym", "cohyponym")
     # Nearly any verb is a kind of "get" or "go" in some sense.
     is_misread |= candidate.x.pos != "NOUN" and label in _KINDS
     if label is None or label == "unrelated" or is_misread:

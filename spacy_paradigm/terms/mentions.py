@@ -94,6 +94,8 @@ class MentionFinder:
         self.modifier = (adjective | noun) & ~generic
         endings, verbs = tuple(rules.participle_endings), (self.word_class == VERB) & ~generic
         self.participle = where(lambda form: form.endswith(endings), verbs)
+        self.bare_verb = verbs & ~inflected & rules.noun_modifiers
+        self.article = is_listed(types.form_keys, [*rules.articles, *rules.indefinite])
         self.opens_phrase = np.isin(pos, [CODES["DET"], CODES["ADJ"]])
         self.noun_modifiers = rules.noun_modifiers
         self.generic = generic & (self.word_class != NOUN) & (not fillers)
@@ -124,6 +126,8 @@ class MentionFinder:
         word_class[~continues & np.append(continues[1:], False) & is_verb] = _NO_CLASS
         after_opener = np.append(False, self.opens_phrase[last[:-1]]) & continues
         modifier = self.modifier[last] | self.participle[last] & after_opener
+        # No verb follows an article: "the write buffer".
+        modifier |= self.bare_verb[last] & np.append(False, self.article[last[:-1]]) & continues
         modifier |= joined & (word_class == ADJ) | owned & self.name[last]
         # In "zu beachtende Vorschrift", the particle belongs to the adjective.
         modifier &= ~(np.append(False, self.particle[last[:-1]]) & continues)

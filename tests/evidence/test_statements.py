@@ -31,6 +31,14 @@ def kinds(general, *specific):
         ("A sonnet is a special form of poem.", kinds("poem", "sonnet")),
         ('The trachea, also called the "windpipe", is long.', {("trachea", "synonym", "windpipe")}),
         ("The piston is a part of the engine.", {("piston", "holonym", "engine")}),
+        ("A sonnet (from the Italian; see below) is a poem that rhymes.", kinds("poem", "sonnet")),
+        (
+            "They keep animals (such as goats (mostly young), sheep and pigs) on the hill.",
+            kinds("animals", "goats", "sheep", "pigs"),
+        ),
+        ("We list fields such as name, group and term.", kinds("fields", "name", "group", "term")),
+        ("The write buffer is a cache that holds pages.", kinds("cache", "write buffer")),
+        ("They had feet like a duck.", set()),
         ("Compression is the default.", set()),
         ("Season the soup with salt.", set()),
         ("The treatment of cancer is a long process.", set()),
@@ -47,6 +55,26 @@ def test_english(english, text, expected):
     [
         ("Er repariert Fahrzeuge wie Autos und Busse.", kinds("Fahrzeuge", "Autos", "Busse")),
         ("Die Miete ist ein Vertrag, der viel regelt.", kinds("Vertrag", "Miete")),
+        (
+            "Ein Pfad ist ein aus Kurven oder Linien gebauter Zug.",
+            kinds("gebauter Zug", "Pfad"),
+        ),
+        (
+            "Im Sinne dieses Gesetzes ist Halter jede Person, die ein Tier besitzt.",
+            kinds("Person", "Halter"),
+        ),
+        (
+            "Beschäftigte im Sinne dieses Gesetzes sind Arbeiter, Beamte und Richter.",
+            kinds("Beschäftigte", "Arbeiter", "Beamte", "Richter"),
+        ),
+        ("Als Abfälle gelten Stoffe, die niemand braucht.", kinds("Stoffe", "Abfälle")),
+        ("Als Fahrzeuge gelten auch Boote und Kräne.", kinds("Fahrzeuge", "Boote", "Kräne")),
+        (
+            "Ein Vertrag, durch den jemand eine Sache überlässt (Miete), ist formlos.",
+            kinds("Vertrag", "Miete"),
+        ),
+        ("Der Puffer (englisch Buffer) ist voll.", {("Puffer", "synonym", "Buffer")}),
+        ("Die Insel gehört zu Dänemark.", set()),
         ("Die Karotte wird auch Möhre genannt.", {("Karotte", "synonym", "Möhre")}),
     ],
 )

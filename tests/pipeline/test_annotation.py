@@ -1,4 +1,5 @@
 import pytest
+from spacy.tokens import Doc
 
 from tests.helpers import blank_component
 
@@ -38,6 +39,27 @@ def examples(general, *specific):
             "The write-ahead log (WAL) is flushed.",
             {("write-ahead log", "synonym", "WAL")},
         ),
+        (
+            "Heads of state, including kings and emperors, came.",
+            examples("Heads of state", "kings", "emperors"),
+        ),
+        (
+            "The symptoms include fever, sweating and nausea.",
+            examples("symptoms", "fever", "sweating", "nausea"),
+        ),
+        (
+            "A hash table is a data structure that maps keys.",
+            {("hash table", "hypernym", "data structure")},
+        ),
+        (
+            "The write buffer, also called the store queue, is flushed.",
+            {("write buffer", "synonym", "store queue")},
+        ),
+        (
+            "The bluefish (Pomatomus saltatrix) lives here.",
+            {("bluefish", "synonym", "Pomatomus saltatrix")},
+        ),
+        ("In Spain, a siesta that is long helps.", set()),
         ("They mine zinc and other metals.", {("zinc", "hypernym", "metals")}),
         ("We had hot soup and cold bread.", {("hot", "antonym", "cold")}),
     ],
@@ -58,6 +80,11 @@ def test_english_statements(english, text, expected):
             "Das steht im Bürgerlichen Gesetzbuch (BGB).",
             {("Bürgerlichen Gesetzbuch", "synonym", "BGB")},
         ),
+        (
+            "Er besuchte die Städte Bonn und Trier.",
+            examples("Städte", "Bonn", "Trier"),
+        ),
+        ("Das sagte Anna Berger (Gesang).", set()),
         ("Er hat die gleichen Rechte wie Ärzte.", set()),
     ],
 )
@@ -92,6 +119,25 @@ def test_a_doc_is_annotated_alike_alone_and_in_a_batch(english):
     batch = [doc._.paradigm_relations for doc in english.nlp.pipe(texts)]
     assert batch == [english.nlp(text)._.paradigm_relations for text in texts]
     assert batch[4]
+
+
+@pytest.mark.parametrize("opening", ["We sell", "It is in the", "He said (", 'He said "'])
+def test_a_doc_does_not_read_the_end_of_the_one_before(english, opening):
+    text = "smoking and other habits) are bad"
+    _, after = english.nlp.pipe([opening, text])
+    assert after._.paradigm_relations == english.nlp(text)._.paradigm_relations
+
+
+def test_a_sentence_break_within_brackets_ends_no_statement(english):
+    doc = english.nlp("A sonnet (see below) is a poem that rhymes.", disable=["paradigm_relations"])
+    broken = Doc(
+        doc.vocab,
+        words=[token.text for token in doc],
+        spaces=[bool(token.whitespace_) for token in doc],
+        sent_starts=[token.text in ("A", "below") for token in doc],
+    )
+    (found,) = english(broken)._.paradigm_relations
+    assert (doc[found["x"]].text, doc[found["y"]].text) == ("sonnet", "poem")
 
 
 def test_a_statement_gives_no_label_that_the_model_lacks():
