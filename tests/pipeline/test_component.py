@@ -100,7 +100,7 @@ def test_annotation_finds_opposites_whose_vectors_differ(german):
 
 def test_a_list_of_nouns_is_bounded():
     relations = blank_component()
-    nouns = "cat/NOUN , dog/NOUN , horse/NOUN , cow/NOUN , " * 500
+    nouns = "cat/NOUN ,/PUNCT dog/NOUN ,/PUNCT horse/NOUN ,/PUNCT cow/NOUN ,/PUNCT " * 500
     assert 0 < len(relations(make_doc(relations.vocab, nouns))._.paradigm_relations) <= 800
 
 
