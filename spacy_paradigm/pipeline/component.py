@@ -1,10 +1,9 @@
-"""The spaCy component: its life cycle, and a thin shell over the classifier."""
+"""The spaCy component: its life cycle, and all that changes its corpus or model."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -18,39 +17,26 @@ from ..corpus.index.scheme import Scheme, tagging_pack
 from ..corpus.tag.fast import FastTagger
 from ..corpus.tag.model import ModelTagger, tagger_of
 from ..errors import ParadigmError, warn
-from ..evaluation.telling import MAX_P, MIN_PAIRS, Telling, telling_patterns
-from ..evidence.batch import Evidence
-from ..evidence.concordance import Line, concordance
-from ..evidence.matches import Matches
-from ..evidence.occurrences import Occurrence
-from ..evidence.search import search
 from ..lang.markers import Markers
 from ..lang.pack import installed_pack
 from ..models.base import Model
 from ..models.classifier import Classifier
 from ..pairs.columns import ColumnNames
-from ..pairs.files import Table, read_pairs, read_terms
 from ..pairs.lexicon import lexicon_of
-from ..pairs.pair import Pair, Prediction, as_pairs, read_class
-from ..terms.extraction import Term, find_terms
-from ..thesaurus.discover import MIN_SCORE, discover
-from ..thesaurus.explain import Explanation, explain
-from ..thesaurus.related import related
 from ..util.scratch import Scratch
 from ..util.storage import State
 from .annotation import Annotator
 from .corpus import Corpus
 from .drawing import render
 from .extensions import EXTENSION, Relation, register_extensions
+from .given_pairs import PairSource, labelled_pairs
 from .hosts import require_plugin, sourcing_pipeline
 from .privacy import guard_saving
+from .queries import Queries
 from .saving import Saved, read_bytes, read_folder, write_bytes, write_folder
-from .words import Word, read_word, read_words
-
-PairSource = Table | Iterable[Sequence[Any]]
 
 
-class ParadigmRelations(Pipe):
+class ParadigmRelations(Queries, Pipe):
     """Tells how two words are related. Only `collect` adds to the statistics."""
 
     def __init__(
@@ -181,66 +167,11 @@ class ParadigmRelations(Pipe):
             )
             own["markers"] = read.as_listed
         if lexicon is not None:
-            own["lexicon"] = lexicon_of(_labelled(lexicon, encoding, columns)).state
+            own["lexicon"] = lexicon_of(labelled_pairs(lexicon, encoding, columns)).state
         if vectors is not None:
             own["vectors"] = self.classifier.pack.extended_vectors(vectors).state
         if own:
             self.classifier = self.classifier.with_own(own)
-
-    def evidence(self, x: Word, y: Word, *, pos: str | None = None) -> Evidence:
-        return self.evidence_pairs([(x, y)], pos=pos)[0]
-
-    def evidence_pairs(
-        self,
-        pairs: PairSource,
-        *,
-        pos: str | None = None,
-        encoding: str = "utf-8",
-        columns: ColumnNames = None,
-    ) -> list[Evidence]:
-        return self.classifier.evidence(_unlabelled(pairs, pos, encoding, columns))
-
-    def concordance(
-        self,
-        x: Word,
-        y: Word,
-        *,
-        pattern: str | None = None,
-        marker: str | None = None,
-        pos: str | None = None,
-    ) -> list[Line]:
-        """Every meeting of two words, or only those with a pattern or a marker."""
-        batch = self.classifier.corpus_batch(_unlabelled([(x, y)], pos))
-        return list(concordance(batch, self.nlp.make_doc, pattern, marker))
-
-    def search(self, pattern: str, *, terms: bool | None = None) -> Matches:
-        """The pairs that fill a pattern such as "neither X nor Y", the commonest first.
-
-        X and Y are whole terms or single words. By default they are words only for a pattern as
-        common as "X and Y".
-        """
-        index, pack = self.classifier.corpus(), self.classifier.pack
-        return search(index, pack, self.nlp.make_doc, pattern, terms)
-
-    def patterns(
-        self,
-        pairs: PairSource,
-        *,
-        min_pairs: int = MIN_PAIRS,
-        max_p: float = MAX_P,
-        n: int | None = None,
-        encoding: str = "utf-8",
-        columns: ColumnNames = None,
-    ) -> list[Telling]:
-        """The patterns and markers that tell each label of a pair file or of (x, y, label) rows."""
-        batch = self.classifier.corpus_batch(_labelled(pairs, encoding, columns))
-        found = telling_patterns(batch, min_pairs=min_pairs, max_p=max_p, n=n)
-        if not found:
-            warn(
-                f"No pattern or marker stands in {min_pairs} pairs of one label with p up to "
-                f"{max_p}. Give more pairs or text, lower min_pairs or raise max_p."
-            )
-        return found
 
     def fit(
         self,
@@ -251,52 +182,8 @@ class ParadigmRelations(Pipe):
         columns: ColumnNames = None,
     ) -> None:
         """Train on a pair file or on (x, y, label) rows, or adapt the starter model to them."""
-        rows = _labelled(pairs, encoding, columns)
+        rows = labelled_pairs(pairs, encoding, columns)
         self.classifier = self.classifier.fit(rows, from_starter=from_starter)
-
-    def classify(self, x: Word, y: Word, *, pos: str | None = None) -> Prediction:
-        return self.classify_pairs([(x, y)], pos=pos)[0]
-
-    def classify_pairs(
-        self,
-        pairs: PairSource,
-        *,
-        pos: str | None = None,
-        encoding: str = "utf-8",
-        columns: ColumnNames = None,
-    ) -> list[Prediction]:
-        return self.classifier.classify(_unlabelled(pairs, pos, encoding, columns))
-
-    def explain(self, x: Word, y: Word, *, pos: str | None = None) -> Explanation:
-        return explain(self.classifier, _unlabelled([(x, y)], pos)[0])
-
-    def related(
-        self, word: Word, relation: str = "synonym", n: int = 10, *, pos: str | None = None
-    ) -> list[Prediction]:
-        term, own_class = read_word(word)
-        return related(self.classifier, term, relation, n, read_class(pos or own_class))
-
-    def terms(self, n: int | None = None, *, min_count: int | None = None) -> list[Term]:
-        """The corpus's terms, first those that set it apart from general language."""
-        if n is not None and n < 0:
-            raise ParadigmError(f"n is a number of terms, so it cannot be {n}.")
-        return find_terms(
-            self.classifier.corpus(), self.classifier.pack, min_count=min_count, limit=n
-        )
-
-    def discover(
-        self,
-        terms: str | Path | Iterable[Word] | None = None,
-        *,
-        min_score: float = MIN_SCORE,
-        encoding: str = "utf-8",
-    ) -> list[tuple[Prediction, Occurrence]]:
-        if isinstance(terms, str | Path):
-            terms = read_terms(Path(terms), encoding)
-        listed = None if terms is None else [read_word(term)[0] for term in terms]
-        rows = discover(self.classifier, listed, min_score) if listed != [] else []
-        related = (row for row in rows if row.prediction.label != "unrelated")
-        return [(row.prediction, row.sentences[0]) for row in related if row.sentences]
 
     render = staticmethod(render)
 
@@ -407,27 +294,3 @@ class ParadigmRelations(Pipe):
         self.classifier = self.classifier.with_index(corpus.index, corpus.missing)
         self._corpus = corpus
         guard_saving(self.nlp)
-
-
-def _labelled(
-    pairs: PairSource, encoding: str = "utf-8", columns: ColumnNames = None
-) -> list[Pair]:
-    if isinstance(pairs, Table):
-        return read_pairs(pairs, encoding=encoding, columns=columns)
-    _refuse_columns(columns)
-    return as_pairs(read_words(pairs, labelled=True), labelled=True)
-
-
-def _unlabelled(
-    pairs: PairSource, pos: str | None, encoding: str = "utf-8", columns: ColumnNames = None
-) -> list[Pair]:
-    if isinstance(pairs, Table):
-        pairs = read_pairs(pairs, labelled=False, encoding=encoding, columns=columns)
-    else:
-        _refuse_columns(columns)
-    return as_pairs(read_words(pairs, labelled=False, pos=pos), labelled=False, pos=pos)
-
-
-def _refuse_columns(columns: ColumnNames) -> None:
-    if columns:
-        raise ParadigmError("`columns` is for a file or a frame. Other rows are read in order.")
