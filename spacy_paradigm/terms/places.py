@@ -145,9 +145,9 @@ class _Matcher:
 
 
 def _merged(runs: list[Array]) -> Array:
-    """Sorted runs as one. A lone run is not copied."""
+    """Sorted runs as one. A stable sort merges them, and a lone run is not copied."""
     runs = list(filter(len, runs)) or [_NOWHERE]
-    return np.sort(np.concatenate(runs)) if runs[1:] else runs[0]
+    return np.sort(np.concatenate(runs), kind="stable") if runs[1:] else runs[0]
 
 
 def _among(keys: Array, few: Array | Sequence[int]) -> Array:
