@@ -92,7 +92,7 @@ class StatementFinder:
         """The arguments are those of `MentionFinder.find`, and the `longest` of its mentions.
 
         `tags` are the `mention_tags`, where more is known than the types tell.
-        Two mentions are paired once, by the surest wording that has them.
+        Two mentions are paired once, by the first wording that has them.
         """
         if tags is None:
             heads = tokens[mentions.stop - 1] >> 1

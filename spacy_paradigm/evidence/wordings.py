@@ -77,7 +77,7 @@ class Wordings:
                 listed.get("doubts", 0),
                 listed.get("keeps_asides", False),
             )
-            for listed in sorted(content.get("wordings", ()), key=lambda w: w.get("doubts", 0))
+            for listed in content.get("wordings", ())
             if loose or not listed.get("doubts")
             for word_class in listed.get("classes", ["NOUN"])
         ]

@@ -59,7 +59,9 @@ class Doubter:
         if is_mentioned or self._is_foreign(y) and not is_person:
             return stated._replace(reason=TRANSLATION)
         # After a name, brackets mostly hold a place, a party or a role.
-        is_remark = follows_name and not self._is_quoted(y) or y.has_tail
+        is_remark = not self._is_quoted(x) and (
+            follows_name and not self._is_quoted(y) or y.has_tail
+        )
         return stated._replace(doubts=RULED_OUT if is_remark or y.text.isupper() else 0)
 
     def _tag_after(self, term: Term) -> str:
@@ -94,4 +96,7 @@ class Doubter:
         return is_word and not self.passages.pack.vectors.lookup([form, lemma]).any()
 
     def _is_everyday(self, term: Term) -> bool:
-        return 0 <= self.passages.pack.vectors.row(self.passages.lemmas[term.head]) < EVERYDAY_WORDS
+        """Whether its head is a common word, and no name tells which one is meant."""
+        row = self.passages.pack.vectors.row(self.passages.lemmas[term.head])
+        is_named = "PROPN" in self.passages.pos[term.start : term.head]
+        return 0 <= row < EVERYDAY_WORDS and not is_named

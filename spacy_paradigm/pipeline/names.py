@@ -69,10 +69,13 @@ def _quoted(passages: Passages) -> Iterator[tuple[int, int]]:
 
 
 def _bracketed(passages: Passages) -> Iterator[tuple[int, int]]:
-    """Two words in brackets that end in an unknown one, such as a species' Latin name."""
-    forms = passages.forms
+    """One or two unknown words in brackets, such as a translation or a species' Latin name."""
+    forms, vectors = passages.forms, passages.pack.vectors
     for at, form in enumerate(forms):
-        if form == "(" and passages.beside(at, 3).form == ")":
-            first, second = forms[at + 1 : at + 3]
-            if first[0].isupper() and second.isalpha() and passages.pack.vectors.row(second) < 0:
-                yield at + 1, at + 3
+        if form != "(":
+            continue
+        stops = [at + step for step in (2, 3) if passages.beside(at, step).form == ")"]
+        if stops and all(map(str.isalpha, words := forms[at + 1 : stops[0]])):
+            is_binomial = words[0].istitle() and words[-1].islower()
+            if all(len(word) > 2 and vectors.row(word) < 0 for word in words[is_binomial:]):
+                yield at + 1, stops[0]

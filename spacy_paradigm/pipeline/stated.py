@@ -13,8 +13,8 @@ from .phrases import ends_attribute, follows_participle, likely_classes
 from .sentence_terms import SentenceTerms, Term
 
 MAX_ASIDE_TOKENS = 25
-MAX_ATTACHED = 4
-_BETWEEN_ATTACHED = frozenset(
+MAX_PHRASES_BACK = 4
+_WITHIN_CLAUSE = frozenset(
     ["ADP", "DET", "ADJ", "NUM", "NOUN", "PROPN", "VERB", "ADV", "PRON", "AUX"]
 )
 
@@ -68,46 +68,53 @@ class StatementReader:
         return self.terms.as_noun(term) if self._classes[row] == NOUN else term
 
     def _readings(self, stated: Candidate, said: Statement) -> Iterator[Candidate]:
-        for general, doubts in self._general_terms(said, stated.x, stated.y):
+        for general, doubts in self._general_terms(said, stated):
             # The model may know what a "robust wine" is only as a wine.
             stop = general.head + 1
             if (core := self.terms.core_start(general.start, stop)) != general.start:
                 general = general._replace(text=self.terms.between(core, stop).text)
             general = self._with_complement(general, stated.x)
-            yield stated._replace(y=general, doubts=stated.doubts + doubts)
+            yield stated._replace(y=general, doubts=doubts)
 
-    def _general_terms(self, said: Statement, x: Term, y: Term) -> Iterator[tuple[Term, int]]:
+    def _general_terms(self, said: Statement, stated: Candidate) -> Iterator[tuple[Term, int]]:
         """Each noun that may be meant, with its doubts.
 
         In "buildings in this style, such as", the examples are buildings, by their number.
         """
-        passages, is_name = self.passages, self.terms.is_name
+        passages, is_name, x, y = self.passages, self.terms.is_name, stated.x, stated.y
         is_predicated = "AUX" in passages.pos[y.stop : x.start] and not passages.plurals[y.head]
         if x < y or is_predicated:
-            yield y, is_name(y)
+            yield y, stated.doubts + is_name(y)
             return
         wants_plural = said.reason == "example" or passages.plurals[x.head]
         disagrees = bool(wants_plural and not passages.plurals[y.head])
-        yield y, disagrees or is_name(y) or passages.pos[y.head] == "ADJ"
-        for owner in self._owners(said.y):
-            if passages.plurals[owner.head] == wants_plural and not is_name(owner):
-                yield owner, not disagrees
+        yield y, stated.doubts + (disagrees or is_name(y) or passages.pos[y.head] == "ADJ")
+        # Examples that follow a comma may belong to any plural of the clause.
+        is_detached = disagrees and "," in passages.forms[y.stop : x.start]
+        for owner in self._nouns_before(said.y):
+            if passages.plurals[owner.head] != wants_plural or is_name(owner):
+                continue
+            if self._has_attribute(owner):
+                yield owner, stated.doubts + (not disagrees)
+            elif is_detached:
+                yield owner, max(stated.doubts, 1)
 
-    def _owners(self, row: int) -> Iterator[Term]:
-        """The earlier nouns to which a phrase may be attached, the nearest first."""
+    def _nouns_before(self, row: int) -> Iterator[Term]:
+        """Those of a phrase's clause, the nearest first."""
         passages, start = self.passages, int(self.phrases.start[row])
-        endings = tuple(passages.pack.phrases.participle_endings)
-        for earlier in reversed(range(max(0, row - MAX_ATTACHED), row)):
+        for earlier in reversed(range(max(0, row - MAX_PHRASES_BACK), row)):
             stop = int(self.phrases.stop[earlier])
-            is_joined = _BETWEEN_ATTACHED.issuperset(passages.pos[stop:start])
+            is_joined = _WITHIN_CLAUSE.issuperset(passages.pos[stop:start])
             if not is_joined or passages.tokens.starts[stop : start + 1].any():
                 break
-            form, pos = passages.beside(stop, 0)
-            has_attribute = (
-                pos in ("ADP", "DET", "PRON") or pos == "VERB" and form.endswith(endings)
-            )
-            if self._classes[earlier] == NOUN and has_attribute:
+            if self._classes[earlier] == NOUN:
                 yield self.terms.phrase(earlier)
+
+    def _has_attribute(self, noun: Term) -> bool:
+        """Whether a preposition, genitive, relative clause or participle follows it."""
+        form, pos = self.passages.beside(noun.stop, 0)
+        is_participle = form.endswith(tuple(self.passages.pack.phrases.participle_endings))
+        return pos in ("ADP", "DET", "PRON", "PROPN") or pos == "VERB" and is_participle
 
     def _with_complement(self, general: Term, specific: Term) -> Term:
         """All of "heads of state", though the model is asked about heads."""
