@@ -17,6 +17,7 @@ from ..util.storage import State
 from .citation import Spelling, cite
 from .mentions import Mentions
 from .scanning import blocks_of, segment_mentions
+from .variants import is_variant
 
 # Bounds the table of counts: beyond it, the rarest candidates are forgotten.
 MAX_COUNTED = 4_000_000
@@ -156,16 +157,16 @@ def describe(index: Index, pack: Pack, counts: Counts, keys: Array) -> list[Term
     for key, count, score in zip(keys.tolist(), totals.tolist(), scores.tolist(), strict=True):
         pos = TERM_CLASSES[key & 3]
         text = cite(spellings[key], pos, pack)
-        variants = _variants(spellings[key], text)
+        variants = _variants(spellings[key], text, pos, pack)
         terms.append(Term(text, pos, round(count), round(score, 2), variants, key))
     return terms
 
 
-def _variants(spellings: Sequence[Spelling], text: str) -> tuple[str, ...]:
+def _variants(spellings: Sequence[Spelling], text: str, pos: str, pack: Pack) -> tuple[str, ...]:
     """Capitals alone make no variant."""
     found = {text.lower(): text}
     for spelling in sorted(spellings, key=lambda spelling: spelling.opens_sentence):
-        if not spelling.text.endswith("-") and not spelling.text.startswith("-"):
+        if is_variant(spelling.text, text, pos, pack):
             found.setdefault(spelling.text.lower(), spelling.text)
     return tuple(found.values())[1:]
 

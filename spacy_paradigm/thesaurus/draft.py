@@ -21,6 +21,7 @@ from ..pairs.files import PREDICTION_COLUMNS, prediction_row, write_table
 from ..pairs.pair import LABELS, Pair, Prediction
 from ..pairs.review import DRAFT_COLUMNS
 from ..terms.entries import Entry, addresses, lengths
+from ..terms.variants import is_variant
 from ..util.arrays import ranges
 from ..util.storage import write_whole
 
@@ -67,21 +68,22 @@ def with_variants(classifier: Classifier, rows: Sequence[DraftRow]) -> list[Draf
     resolved = (entries for batch in classifier.batches(pairs) for entries in batch.entries)
     forms: dict[tuple, list[str]] = {}
 
-    def others(term: str, entry: Entry, known: Sequence[str]) -> list[str]:
+    def others(term: str, entry: Entry, pos: str | None, known: Sequence[str]) -> list[str]:
         if entry.shapes not in forms:
             forms[entry.shapes] = _written_forms(classifier.index, entry)
         distinct = {term.lower(): term}
         for form in (*known, *forms[entry.shapes]):
-            distinct.setdefault(form.lower(), form)
+            if is_variant(form, term, pos, classifier.pack):
+                distinct.setdefault(form.lower(), form)
         return list(distinct.values())[1:]
 
     return [
         replace(
             row,
-            x_variants=others(row.prediction.x, x, row.x_variants),
-            y_variants=others(row.prediction.y, y, row.y_variants),
+            x_variants=others(row.prediction.x, x, pos, row.x_variants),
+            y_variants=others(row.prediction.y, y, pos, row.y_variants),
         )
-        for row, (x, y, _) in zip(rows, resolved, strict=True)
+        for row, (x, y, pos) in zip(rows, resolved, strict=True)
     ]
 
 
