@@ -251,7 +251,7 @@ def predict(model: Model, batch: Batch) -> list[Prediction]:
             values[best] if sources else 0.0,
             dict(zip(model.labels, values, strict=True)) if sources else {},
             sources,
-            (x.lemma, y.lemma),
+            (x.shown, y.shown),
             pos,
             count,
         )

@@ -134,7 +134,11 @@ def _cited_head(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack
     if not is_sure and not form.endswith("-"):
         commonest = forms.most_common(1)[0][0]
         lemma = form if form.lower() == commonest else commonest
-    # The capitals are those of the text, since taggers lower many: StGB, iPhone.
+    return with_capitals_of(form, lemma)
+
+
+def with_capitals_of(form: str, lemma: str) -> str:
+    """The lemma with the capitals of its form, since taggers lower many: StGB, iPhone."""
     shared = next(
         (n for n, (a, b) in enumerate(zip(form.lower(), lemma.lower(), strict=False)) if a != b),
         len(lemma),

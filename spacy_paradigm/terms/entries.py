@@ -10,6 +10,7 @@ from ..corpus.index.segment import Segment
 from ..lang.normalize import OTHER, TERM_CLASSES
 from ..lang.pack import Pack
 from ..util.arrays import Array
+from .citation import with_capitals_of
 from .places import Places, Shape, find_places
 from .readings import FROM_TABLE, Word, read_words
 from .spellings import respelled_entries, two_word_spellings
@@ -22,11 +23,13 @@ MAX_RESPELLED_WORDS = 5
 class Entry(NamedTuple):
     """`lemma` is the citation form. Entries with the same `shapes` have the same places.
 
+    `shown` is the lemma for people, with any capitals that the tagger has lowered: PCB, not pcb.
     `places` is None for the usual case of one entry key, whose postings are the places.
     """
 
     text: str
     lemma: str
+    shown: str
     shapes: tuple[Shape, ...]
     frequency: int
     places: dict[Segment, Places] | None
@@ -90,6 +93,9 @@ class _Typed:
             return cite_word(self.whole, word_class, pack)
         return cite_phrase(self.text, self.phrase, word_class, pack)
 
+    def show(self, lemma: str) -> str:
+        return with_capitals_of(self.text, lemma) if self.whole.has_usual_capitals else lemma
+
 
 def resolve(
     index: Index, pack: Pack, pairs: Sequence[tuple[str, str, str | None]]
@@ -129,7 +135,7 @@ def _entries(index: Index, pack: Pack, queries: list[tuple[_Typed, int | None]])
     for (term, _), lemma, found, count in zip(queries, lemmas, distinct, counts, strict=True):
         if own := places.get(found):
             count = sum(len(here.addresses) for here in own.values())
-        yield Entry(term.text, lemma, found, count, own)
+        yield Entry(term.text, lemma, term.show(lemma), found, count, own)
 
 
 def _has_several_keys(shapes: Sequence[Shape]) -> bool:

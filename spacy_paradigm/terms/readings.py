@@ -1,5 +1,6 @@
 """What a typed word may be: its lemmas and word classes in the corpus and in the pack."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -31,6 +32,8 @@ class Word:
         self.weights: dict[int, float] = {}
         self.lemmas: dict[int, str] = {}
         self.auxiliaries: set[int] = set()
+        # How often the corpus has it with each choice of capitals. Only counted for one like PCBs.
+        self.casings = Counter[str]()
 
     def add(self, key: int, lemma: str, spelling: str, weight: float) -> None:
         if spelling == self.text:
@@ -43,6 +46,10 @@ class Word:
     @property
     def is_in_corpus(self) -> bool:
         return max(self.weights.values(), default=0) > FROM_TABLE
+
+    @property
+    def has_usual_capitals(self) -> bool:
+        return self.casings[self.text] * 2 > self.casings.total()
 
     def class_weights(self) -> list[float]:
         totals = [0.0] * (OTHER + 1)
@@ -76,8 +83,10 @@ class Word:
 def read_words(index: Index, pack: Pack, texts: Iterable[str]) -> dict[str, Word]:
     words = {text: Word(text) for text in texts}
     listed, keys = list(words.values()), word_keys(words)
+    with_capitals = [word for word in listed if word.text[1:] != word.text[1:].lower()]
     for segment in index.segments:
         _read_segment(segment, listed, keys)
+        _count_casings(segment, with_capitals)
     absent = [word for word in listed if not word.weights]
     for place, key, lemma, count in respelled_entries(index, pack.forms, [w.text for w in absent]):
         absent[place].add(key, lemma, lemma, count)
@@ -114,6 +123,15 @@ def _read_segment(segment: Segment, words: list[Word], keys: Array) -> None:
             strict=True,
         ):
             words[word].add(key, lemma, form, count * INFLECTED_WEIGHT)
+
+
+def _count_casings(segment: Segment, words: list[Word]) -> None:
+    if not words:
+        return
+    places, rows = join(segment.types.form_keys, word_keys(word.text for word in words))
+    forms, counts = segment.types.forms.tolist(rows), segment.type_counts[rows].tolist()
+    for word, form, count in zip(places.tolist(), forms, counts, strict=True):
+        words[word].casings[form] += count
 
 
 def _read_table(index: Index, pack: Pack, words: list[Word]) -> None:

@@ -68,7 +68,7 @@ def _candidates(batch: Batch, relation: str, n: int) -> list[str]:
     found += heads_of(term, pack) if relation == "hypernym" else []
     written = nearby_terms(batch.index, pack, entry, word_class, max(FROM_CORPUS, n))
     cited = resolve(batch.index, pack, [(text, text, pos) for text in written])
-    return [pair.x.lemma for pair in cited] + found
+    return [pair.x.shown for pair in cited] + found
 
 
 def _from_lexicon(batch: Batch, relation: str, word_class: int | None, n: int) -> list[str]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.tokens import Doc
 
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.lang.pack import installed_pack
@@ -156,3 +157,13 @@ def test_a_phrase_is_counted_as_a_plain_search_counts_it(sentences, phrase):
     relations.collect([make_doc(relations.vocab, *(" ".join([*s, "d"]) for s in sentences))])
     expected = sum(s[n : n + len(phrase)] == phrase for s in sentences for n in range(len(s)))
     assert relations.evidence(" ".join(phrase), "d").count == expected
+
+
+def test_a_lemma_keeps_the_capitals_that_the_corpus_usually_gives_it():
+    relations = blank_component("en")
+    words = ["PCBs", "PCB", "PCB", "HOT", "hot", "hot"]
+    tags = {"lemmas": ["pcb"] * 3 + ["hot"] * 3, "pos": ["NOUN"] * 6}
+    starts = [True] + [False] * 5
+    relations.collect([Doc(relations.nlp.vocab, words, sent_starts=starts, **tags)])
+    assert relations.classify("PCB", "HOT").lemmas == ("PCB", "hot")
+    assert relations.classify("PCBs", "hot").lemmas == ("PCB", "hot")
