@@ -42,6 +42,13 @@ def main(
         raise ParadigmError(f"--analyzer must be standard, english or german, not '{analyzer}'.")
     if lang and not re.fullmatch(r"[A-Za-z]+(-[A-Za-z0-9]+)*", lang):
         raise ParadigmError(f"'{lang}' is not a language tag.")
+    for option, given, its_format in (
+        ("--narrower", narrower, "solr"),
+        ("--analyzer", analyzer, "solr"),
+        ("--base", base, "skos"),
+    ):
+        if given and format != its_format:
+            warn(f"{option} has no effect here. It is for --format {its_format}.")
     title = title or ("Thesaurus" if str(classified) == "-" else classified.stem)
     rows, left_out = read_links(classified, encoding, columns), LeftOut()
     min_score = MIN_SCORE if min_score is None else min_score

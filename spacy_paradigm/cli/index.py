@@ -84,5 +84,5 @@ def build(text: list[Path], output: Path, **settings: Any) -> None:
         f"Files indexed: {summary.indexed}; already there: {summary.unchanged}."
         + (f" Removed: {summary.removed}." if summary.removed else "")
         + (f" Skipped: {', '.join(skipped)}." if skipped else "")
-        + (f" Cut {summary.describe_cuts()}." if summary.cuts else "")
+        + (f" {summary.describe_cuts()}" if summary.cuts else "")
     )

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from .common import Code, IndexDir, Lang, Pipeline, Pos, open_source, print_predictions
+from .common import Code, IndexDir, Lang, Pipeline, Pos, note, open_source, print_predictions
 
 
 def main(
@@ -16,4 +16,7 @@ def main(
     code: Code = None,
 ) -> None:
     """List the best words in one relation to a word, as TSV."""
-    print_predictions(open_source(pipeline, lang, index, code).related(word, relation, n, pos=pos))
+    found = open_source(pipeline, lang, index, code).related(word, relation, n, pos=pos)
+    print_predictions(found)
+    if not found:
+        note(f"Found no {relation} of '{word}'.")

@@ -26,7 +26,7 @@ from .read.inputs import open_inputs
 from .read.sources import Piece, ReadOptions, Source, read_pieces
 from .tag.fast import FastTagger
 from .tag.model import DEFAULT_MODELS, ModelTagger, tagger_of
-from .workers import Tagger, Written, index_pieces, open_pool
+from .workers import FOREIGN_PARAGRAPHS, Tagger, Written, index_pieces, open_pool
 
 # Characters in a task: a few seconds of work, which is also what a kill can lose.
 MODEL_TASK_CHARS = 450_000
@@ -58,7 +58,10 @@ class Summary:
     cuts: Counter[str] = field(default_factory=Counter)
 
     def describe_cuts(self) -> str:
-        return " and ".join(f"{count:,} {what}" for what, count in sorted(self.cuts.items()))
+        return " ".join(
+            f"{what.capitalize()} {'left out' if what == FOREIGN_PARAGRAPHS else 'cut'}: {count:,}."
+            for what, count in sorted(self.cuts.items())
+        )
 
 
 def index_files(

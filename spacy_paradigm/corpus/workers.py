@@ -31,6 +31,8 @@ from .read.tagged.vertical import read_vertical
 from .tag.fast import FastTagger
 from .tag.model import ModelTagger
 
+FOREIGN_PARAGRAPHS = "paragraphs in another language"
+
 # A pipeline's vocabulary only grows, so a loaded one is replaced at this many strings.
 MAX_STRINGS = 700_000
 _local = threading.local()
@@ -139,7 +141,7 @@ def _tag_document(data: bytes, source: Source, tagger: Tagger) -> Tokens:
     paragraphs = list(read_document(data, source.format, source.name, source.encoding))
     own = in_language(paragraphs, tagger.lang, source.name)
     tokens = tag_with_identifiers(own, tagger)
-    tokens.cuts["paragraphs in another language"] += len(paragraphs) - len(own)
+    tokens.cuts[FOREIGN_PARAGRAPHS] += len(paragraphs) - len(own)
     return tokens
 
 

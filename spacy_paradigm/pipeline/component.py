@@ -123,7 +123,7 @@ class ParadigmRelations(Queries, Pipe):
         )
         self.hides_words |= summary.took_docs
         if summary.cuts:
-            warn(f"Cut {summary.describe_cuts()}.")
+            warn(summary.describe_cuts())
         self._set_corpus(self._corpus.collected(folder, temporary=output is None))
 
     def attach(self, index: str | Path, *, embed: bool = False) -> None:

@@ -9,7 +9,7 @@ from ..evidence.occurrences import Occurrence, Occurrences
 from ..evidence.sentences import reading_cost
 from ..models.classifier import Classifier, predict
 from ..pairs.pair import UNKNOWN, Pair, Prediction
-from .grounds import grounds
+from .grounds import grounds, times
 
 SHOWN = 5
 
@@ -57,7 +57,7 @@ class Explanation:
         p = self.prediction
         return (
             f"{p.x} / {p.y}: {p.label or UNKNOWN} {p.score:.2f} "
-            f"(lemmas {' / '.join(p.lemmas)}, {p.pos or 'any word class'}, met {p.count:,} times)"
+            f"(lemmas {' / '.join(p.lemmas)}, {p.pos or 'any word class'}, met {times(p.count)})"
         )
 
     def _sections(self) -> dict[str, list[str]]:

@@ -50,6 +50,10 @@ _FRAMES = {
 MAX_FRAMES = 3
 
 
+def times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
+
+
 class _Grounds:
     """What each feature group that has something to tell says about one pair."""
 
@@ -98,8 +102,8 @@ class _Grounds:
     def _association(self) -> Iterator[str]:
         x, y, _ = self.batch.entries[0]
         yield (
-            f"The corpus has {self.x} {x.frequency:,} times and {self.y} {y.frequency:,} times. "
-            f"They meet {self.prediction.count:,} times."
+            f"The corpus has {self.x} {times(x.frequency)} and {self.y} {times(y.frequency)}. "
+            f"They meet {times(self.prediction.count)}."
         )
 
     def _fired(self, texts: dict[str, str], columns: dict[str, float]) -> list[str]:

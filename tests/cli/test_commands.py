@@ -116,3 +116,20 @@ def test_a_users_error_is_one_line(paradigm, workspace, monkeypatch, arguments, 
     result = paradigm(*arguments.split(), code=1)
     assert message in result.stderr and result.stderr.count("\n") == 1 and not result.stdout
     assert not (workspace / "new").exists()
+
+
+def test_related_says_that_it_found_nothing(paradigm):
+    assert paradigm("related", "xqzzy", "--lang", "en").stderr == "Found no synonym of 'xqzzy'.\n"
+
+
+def test_explain_counts_one_meeting_as_once(paradigm, tmp_path):
+    index = tmp_path / "index"
+    paradigm("index", "-", "--lang", "en", "--fast", "--output", index, stdin="It is hot or cold.")
+    output = paradigm("explain", "hot", "cold", "--index", index).stdout
+    assert "met once" in output and "They meet once." in output and "1 times" not in output
+
+
+@pytest.mark.parametrize(("format", "warns"), [("solr", False), ("html", True)])
+def test_export_warns_of_another_formats_option(paradigm, format, warns):
+    result = paradigm("export", "-", "--format", format, "--narrower", stdin="dog,animal,hypernym")
+    assert ("--narrower has no effect" in result.stderr) == warns

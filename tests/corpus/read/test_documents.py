@@ -244,8 +244,9 @@ def test_a_folder_is_indexed_as_it_comes(tmp_path, paradigm):
         (site / name).write_bytes(content)
     command = "index", "--lang", "en", "--fast", "--output", tmp_path / "index"
     result = paradigm(*command, site)
-    for count in "Files indexed: 3", "2 (backups)", "1 (images", "4 (unreadable", "Cut 1 paragraph":
+    for count in "Files indexed: 3", "2 (backups)", "1 (images", "4 (unreadable":
         assert count in result.stdout
+    assert "Paragraphs in another language left out: 1." in result.stdout
     for name in "data.json", "broken.pdf", "de.html", "de.txt":
         assert name in result.stderr
     relations = blank_component()
