@@ -27,8 +27,10 @@ def _lacks_particle(form: str, verb: str, pack: Pack) -> bool:
 
 
 def _lacks_head(form: str, term: str, pack: Pack) -> bool:
-    """The "red" of "red or white wine" is none to write red wine, but "wifi" is one of wi-fi."""
+    """The "red" of "red or white wine" is no way to write red wine."""
     *front, head = split_words(term)
     if not front or len(split_words(form)) > 1:
         return False
-    return not pack.forms.fold(form).startswith(pack.forms.fold("".join(front) + head[0]))
+    fold = pack.forms.fold
+    # A closed compound may change its head (woodmice) or its front (Fremdsprache).
+    return not (fold(form).startswith(fold("".join(front) + head[0])) or fold(head) in fold(form))

@@ -39,3 +39,7 @@ def test_a_separated_verb_is_counted_but_is_no_variant(german):
 @pytest.mark.parametrize(("form", "verb"), [("biss", "beißen"), ("geangelt", "angeln")])
 def test_a_verb_may_begin_like_a_particle(form, verb):
     assert is_variant(form, verb, "VERB", installed_pack("de"))
+
+
+def test_a_closed_compound_may_drop_its_adjectives_ending():
+    assert is_variant("Fremdsprache", "fremde Sprache", "NOUN", installed_pack("de"))
