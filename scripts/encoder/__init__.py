@@ -1,1 +1,1 @@
-"""Train the term encoder: its sources of pairs, its network, and its export."""
+"""Train the term encoder: its sources of pairs, its teachers, its network, and its export."""

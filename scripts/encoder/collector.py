@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
-from spacy_paradigm.util.arrays import Array
-
-from .examples import INVERSE, LABELS, Examples
+from .examples import INVERSE, LABELS, Array, Examples
 
 # The share of training that each kind of label is moved towards.
 LABEL_SHARES = {
@@ -28,18 +26,21 @@ class Collector:
 
     def __init__(self) -> None:
         self.texts: dict[str, int] = {}
-        self.common: set[int] = set()
+        self.prominence: dict[int, float] = defaultdict(float)
         self.sources: dict[str, list[tuple[int, int, str, float]]] = defaultdict(list)
+        self.matches: list[tuple[int, int]] = []
+        self.mined: list[tuple[int, int]] = []
 
-    def text(self, text: str, *, is_common: bool = False) -> int:
-        number = self.texts.setdefault(text, len(self.texts))
-        if is_common:
-            self.common.add(number)
+    def term(self, text: str, prominence: float) -> int:
+        number = self._text(text)
+        self.prominence[number] = max(self.prominence[number], prominence)
         return number
 
     def add(self, source: str, x: str, y: str, label: str, weight: float = 1) -> None:
         if max(len(x), len(y)) <= MAX_TERM_CHARS and x and y:
-            numbers = self.text(x), self.text(y)
+            numbers = self.term(x, 1), self.term(y, 1)
+            if label == "synonym" and weight >= 0.25:
+                self.matches.append(numbers)
             if label == "synonym" or x.lower() != y.lower():
                 self.sources[source].append((*numbers, label, weight))
 
@@ -53,6 +54,9 @@ class Collector:
         for label, pairs in by_label.items():
             for x, y in pairs:
                 self.add(source, x, y, label, weight * len(pairs) ** -0.4)
+
+    def define(self, term: str, definition: str) -> None:
+        self.matches.append((self.term(term, 1), self._text(definition)))
 
     def examples(self, shares: Mapping[str, float], vary: Callable[[str], str]) -> Examples:
         """`shares` gives each source's share of training, and `vary` a text's variant."""
@@ -73,15 +77,21 @@ class Collector:
         # A pair that many sources repeat is surer, but must not crowd out the others.
         weights = np.bincount(same, weights[kept] ** 2) ** 0.5
         pairs, allowed = pairs[kept][first], allowed[kept][first]
-        used = np.isin(np.arange(len(self.texts)), pairs)
+        prominence = np.zeros(len(self.texts), np.float16)
+        prominence[list(self.prominence)] = list(self.prominence.values())
         return Examples(
             list(self.texts),
-            [vary(text) if is_used else "" for text, is_used in zip(self.texts, used, strict=True)],
-            np.isin(np.arange(len(self.texts)), list(self.common)),
+            [vary(text) if n else "" for text, n in zip(self.texts, prominence, strict=True)],
+            prominence,
             pairs,
             allowed,
             _balanced(weights, allowed),
+            np.unique(np.array(self.matches, np.int32), axis=0),
+            np.array(self.mined, np.int32).reshape(-1, 2),
         )
+
+    def _text(self, text: str) -> int:
+        return self.texts.setdefault(text, len(self.texts))
 
     def _overruled(self, pairs: Array, allowed: Array) -> Array:
         caseless = np.unique([text.lower() for text in self.texts], return_inverse=True)[1]

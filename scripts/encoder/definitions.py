@@ -50,8 +50,7 @@ def add_definitions(
         gloss = " ".join(_ASIDE.sub("", gloss).split()).rstrip(".")
         if not gloss:
             continue
-        collector.text(term)
-        collector.text(gloss)
+        collector.define(term, gloss)
         weight = (1 if pack.vectors.row(term) >= 0 else 0.5) / senses[term]
         clauses = [_OPENING.sub("", clause.strip()) for clause in gloss.split(";")]
         if pack.lang == "en":

@@ -71,7 +71,7 @@ def add_wordnet(collector: Collector, synsets: Mapping[str, Synset], lang: str) 
                 link(name, random.choice([opposite, *follow(opposite, "&")]), "antonym", 0.3, 1)
         link(name, random.choice(names), "unrelated", 0.5, 1)
         if lang == "en":
-            collector.text(synset.gloss)
+            collector.define(own[0][0], synset.gloss)
 
 
 def add_thesaurus(collector: Collector, path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Write a trained network as two ONNX graphs: one reads terms alone, and one reads their pairs.
+"""Write a trained student as two ONNX graphs: one reads terms alone, and one reads their pairs.
 
 Inputs have one length and no padding, and each token's activations get their own 8-bit scale. So
 a pair's scores do not depend on what else is in its batch.
@@ -11,13 +11,11 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from spacy_paradigm.util.arrays import Array
+from .batches import MAX_TERM_TOKENS
+from .checkpoint import Checkpoint
+from .examples import LABELS, Array
+from .network import EMBEDDING_LEVELS, EPSILON, WEIGHT_LEVELS, Layer, quantise
 
-from .examples import LABELS
-from .network import EMBEDDING_LEVELS, EPSILON, WEIGHT_LEVELS, Checkpoint, Layer, quantise
-
-# The tokens of a term that are read, with the two that frame it.
-MAX_TOKENS = 22
 _RUNTIME_OPERATORS = "com.microsoft"
 
 
@@ -67,14 +65,9 @@ class Graph:
         return add("Mul", product, largest)
 
     def _residual(self, linear: nn.Linear, norm: nn.LayerNorm, inputs: str, skipped: str) -> str:
-        return self._add(
-            "SkipLayerNormalization",
-            self._linear(linear, inputs),
-            skipped,
-            *map(_array, (norm.weight, norm.bias, linear.bias)),
-            epsilon=EPSILON,
-            domain=_RUNTIME_OPERATORS,
-        )
+        add, shifts = self._add, map(_array, (norm.weight, norm.bias))
+        summed = add("Add", add("Add", self._linear(linear, inputs), _array(linear.bias)), skipped)
+        return add("LayerNormalization", summed, *shifts, epsilon=EPSILON)
 
     def _layer(self, layer: Layer, states: str) -> str:
         add = self._add
@@ -89,9 +82,9 @@ class Graph:
         return self._residual(layer.narrow, layer.last_norm, wide, states)
 
 
-def encoder_state(checkpoint: Checkpoint) -> dict[str, Any]:
+def encoder_state(student: Checkpoint) -> dict[str, Any]:
     """What `spacy_paradigm.lang.encoder.TermEncoder` reads."""
-    network, split = checkpoint.network, checkpoint.network.shape.alone_layers
+    network, split = student.network, student.network.shape.alone_layers
     numbers, scales = quantise(network.pieces.weight, EMBEDDING_LEVELS)
 
     def linear(layer: nn.Linear) -> list[Array]:
@@ -99,15 +92,17 @@ def encoder_state(checkpoint: Checkpoint) -> dict[str, Any]:
 
     return {
         "labels": LABELS,
-        "tokenizer": np.frombuffer(checkpoint.tokenizer.to_str().encode(), np.uint8),
+        "tokenizer": np.frombuffer(student.tokenizer.to_str().encode(), np.uint8),
         "pieces": _array(numbers).astype(np.int8),
         "piece_scales": _array(scales),
-        "positions": _array(network.positions.weight)[:MAX_TOKENS],
-        "frame": checkpoint.frame,
+        "positions": _array(network.positions.weight)[1 : MAX_TERM_TOKENS + 1],
+        "frame": student.frame,
         "norm": [_array(network.norm.weight), _array(network.norm.bias)],
         "alone": Graph(list(network.layers[:split])).serialise(),
         "sides": _array(network.sides),
         "joint": Graph(list(network.layers[split:])).serialise(),
         "vector": [linear(network.vector)],
+        "parent": [linear(network.parent)],
+        "alone_head": [linear(network.alone_head.hidden), linear(network.alone_head.output)],
         "head": [linear(network.head.hidden), linear(network.head.output)],
     }

@@ -7,6 +7,7 @@ from random import Random
 from ..term_lists import Row, Statement, grandparents
 from .collector import Collector
 
+LIST_PROMINENCE = 3
 STRANGERS_PER_TERM = 1.2
 MIN_HEAD = 5
 
@@ -75,7 +76,7 @@ def add_lists(collector: Collector, statements: Sequence[Statement]) -> None:
         # Words that are listed as merely associated are the best negatives that we have.
         collector.add_rows("lists", statement.rows(), 1.5 if statement.label == "unrelated" else 1)
         for term in statement.terms:
-            collector.text(term, is_common=True)
+            collector.term(term, LIST_PROMINENCE)
     for row in grandparents([statement for statement in statements if statement.topic]):
         collector.add("lists", *row, 0.2)
     for row in strangers(statements, Kinship(statements)):

@@ -1,4 +1,4 @@
-"""Turn a published BERT into our network, with only the pieces that our texts use."""
+"""Turn a published BERT or XLM-R into our network, with only the pieces that our texts use."""
 
 import json
 from collections import Counter
@@ -9,15 +9,19 @@ from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer
 
 from .batches import ROW_TOKENS
-from .network import Checkpoint, PairNetwork, Shape
+from .checkpoint import Checkpoint
+from .network import PairNetwork, Shape
 
-# Each language's model, and how many of its lowest layers read a term alone. The next two read
-# the pair, and any above those are dropped.
-MODELS = {
-    "en": ("sentence-transformers/all-MiniLM-L6-v2", 4),
-    "de": ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 6),
+STUDENTS = {
+    "en": "sentence-transformers/all-MiniLM-L12-v2",
+    "de": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
-JOINT_LAYERS = 2
+TEACHERS = {
+    "en": ["intfloat/e5-large-v2"],
+    "de": ["FacebookAI/xlm-roberta-large", "google-bert/bert-base-german-cased"],
+}
+# A student keeps its lowest layers, which hold most of what it knows about words.
+ALONE_LAYERS, JOINT_LAYERS = 6, 2
 MAX_PIECES = 26_000
 # Single letters up to the end of Greek stay, so that any term can be spelled.
 LAST_LETTER = 0x3FF
@@ -30,15 +34,18 @@ _PARTS = {
 }
 
 
-def convert(name: str, alone: int, texts: Sequence[str]) -> Checkpoint:
+def convert(name: str, texts: Sequence[str], *, student: bool) -> Checkpoint:
     published, reader = AutoModel.from_pretrained(name), AutoTokenizer.from_pretrained(name)
     tokenizer, kept = _prune(reader.backend_tokenizer, texts, reader.all_special_ids)
     config, given = published.config, published.state_dict()
-    layers = alone + JOINT_LAYERS
+    layers = ALONE_LAYERS + JOINT_LAYERS if student else config.num_hidden_layers
+    alone = ALONE_LAYERS if student else 0
     network = PairNetwork(
         Shape(len(kept), config.hidden_size, config.num_attention_heads, layers, alone)
     )
-    positions = given["embeddings.position_embeddings.weight"][:ROW_TOKENS]
+    # RoBERTa counts positions from just after its padding token.
+    first = config.pad_token_id + 1 if "roberta" in config.model_type else 0
+    positions = given["embeddings.position_embeddings.weight"][first : first + ROW_TOKENS]
     weights = {
         "pieces.weight": given["embeddings.word_embeddings.weight"][kept],
         "positions.weight": positions + given["embeddings.token_type_embeddings.weight"][0],
@@ -54,7 +61,7 @@ def convert(name: str, alone: int, texts: Sequence[str]) -> Checkpoint:
                 weights[f"layers.{layer}.{ours}.{kind}"] = given[f"{theirs}.{part}.{kind}"]
     network.load_state_dict(network.state_dict() | weights)
     frame = [kept.index(reader.cls_token_id), kept.index(reader.sep_token_id)]
-    return Checkpoint(network, tokenizer, frame)
+    return Checkpoint(network, tokenizer, [] if student else frame)
 
 
 def _prune(

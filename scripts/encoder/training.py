@@ -1,118 +1,134 @@
-"""Fine-tune the layers that read a pair, and the vector that stands for a term.
+"""Fine-tune the teachers, let them label pairs of near terms, and distil the student.
 
-The layers that read a term alone stay as published. So each term is read once, at 8 bits, by the
-same code that will read it for users, and a CPU gets through three times as many pairs.
+    python -m scripts.encoder.training WORK MINUTES
+
+This needs only PyTorch, NumPy and tokenizers, so it can run on another machine with a GPU. Each
+stage leaves a file in the work folder, and is skipped if that is there.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from spacy_paradigm.lang.encoder import TermEncoder
-from spacy_paradigm.util.arrays import Array
+from .batches import to_device
+from .examples import LABELS, Array, Examples
+from .learner import DEVICE, Learner
+from .lessons import Lessons, find_neighbours, label, open_pairs
 
-from .batches import Packed, pack_pairs
-from .examples import INVERSE, Examples
-from .export import encoder_state
-from .network import Checkpoint
-
-BATCH_ROWS = 16
-# So many pairs are drawn, and their new terms read, at a time.
-ROUND_PAIRS = 20_000
-LAYER_RATE, HEAD_RATE, WARM_UP_STEPS = 4e-4, 1e-3, 60
-VARIANT_SHARE = 0.05
+# The share of the time that each stage gets.
+WARM_UP, TEACH, LABEL, DISTIL = 0.04, 0.31, 0.24, 0.41
+LARGE_RATE, BASE_RATE, STUDENT_RATE = 5e-5, 1e-4, 4e-4
+BASE_LAYERS = 12
 SMOOTHING = 0.02
-# Training sees only a part of the pairs, so it favours the sure ones, and those of common terms.
-WEIGHT_POWER, COMMON_FACTOR = 1.3, 1.5
-MATCH_BATCH, MATCH_EPOCHS, MATCH_RATE, MATCH_SHARPNESS = 512, 12, 3e-3, 20
-
-
-class Reader:
-    """Remembers the lower layers' states of every term."""
-
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        self.encoder = TermEncoder(encoder_state(checkpoint))
-        self.states: dict[str, Array] = {}
-
-    def __call__(self, terms: Sequence[str]) -> list[Array]:
-        new = [term for term in dict.fromkeys(terms) if term not in self.states]
-        self.states.update(zip(new, self.encoder.read_alone(new), strict=True))
-        return [self.states[term] for term in terms]
+# Of so many steps, one teaches the vectors of terms that mean the same, and one those of kinds.
+ROUND_STEPS = 9
+MATCH_SHARPNESS, MATCH_WEIGHT = 20, 0.5
+# The vectors learn mostly from the lessons whose label is sure.
+SURENESS_POWER = 5
+ALONE_WEIGHT = 0.3
 
 
 def partial_label_loss(logits: Tensor, allowed: Tensor) -> Tensor:
-    logs = logits.log_softmax(1)
+    logs = logits.float().log_softmax(1)
     among_allowed = logs.masked_fill(~allowed, -math.inf).logsumexp(1)
     return -((1 - SMOOTHING) * among_allowed.mean() + SMOOTHING * logs.mean())
 
 
-def batches(examples: Examples, read: Reader, size: int) -> Iterator[tuple[Packed, Tensor]]:
-    """So many pairs in all, each in a random order, with the labels that each may have."""
-    random = np.random.default_rng(0)
-    common = examples.is_common[examples.labelled].all(axis=1)
-    weights = examples.weights.astype(float) ** WEIGHT_POWER * np.where(common, COMMON_FACTOR, 1)
-    for start in range(0, size, ROUND_PAIRS):
-        rows = random.choice(
-            len(weights), min(ROUND_PAIRS, size - start), p=weights / weights.sum()
+def match_loss(student: Learner, pairs: Array, *, to_parent: bool = False) -> Tensor:
+    """Each first text must be nearer to its second than to the other seconds of the batch."""
+    packed = student.pack(pairs)
+    vectors, parents = student.network.vectors(packed)
+    logits = MATCH_SHARPNESS * (parents if to_parent else vectors)[:, 0] @ vectors[:, 1].T
+    seconds = to_device(pairs[: packed.size, 1].copy(), DEVICE)
+    own = torch.arange(packed.size, device=DEVICE)
+    is_repeat = (seconds[:, None] == seconds) & (own[:, None] != own)
+    return MATCH_WEIGHT * functional.cross_entropy(logits.masked_fill(is_repeat, -math.inf), own)
+
+
+def _drawn(learner: Learner, pairs: Array, weights: Array) -> Iterator[Array]:
+    return (pairs[rows] for rows in learner.draws(weights))
+
+
+def train_on_sources(learner: Learner, examples: Examples, rate: float, seconds: float) -> None:
+    draws = learner.draws(examples.weights)
+    matches = _drawn(learner, examples.matches, np.ones(len(examples.matches)))
+
+    def loss_of(step: int) -> Tensor:
+        if learner.network.student and step % 2:
+            return match_loss(learner, next(matches))
+        packed, allowed = learner.pair_batch(examples.labelled, examples.allowed, next(draws))
+        return partial_label_loss(learner.network(packed)[0], allowed)
+
+    learner.optimise(loss_of, rate, seconds)
+
+
+def _sure(lessons: Lessons, forwards: str, backwards: str) -> tuple[Array, Array]:
+    """Each pair in both orders, weighed by how surely it has the first label there."""
+    pairs, targets, weights = lessons
+    chances = targets.T[[LABELS.index(forwards), LABELS.index(backwards)]]
+    return np.vstack([pairs, pairs[:, ::-1]]), (weights * chances**SURENESS_POWER).ravel()
+
+
+def distil(student: Learner, examples: Examples, lessons: Lessons, seconds: float) -> None:
+    draws = student.draws(lessons.weights)
+    matches = _drawn(student, examples.matches, np.ones(len(examples.matches)))
+    synonyms = _drawn(student, *_sure(lessons, "synonym", "synonym"))
+    kinds = _drawn(student, *_sure(lessons, "hypernym", "hyponym"))
+
+    def loss_of(step: int) -> Tensor:
+        number, place = divmod(step, ROUND_STEPS)
+        if place == 0:
+            return match_loss(student, next(synonyms if number % 2 else matches))
+        if place == ROUND_STEPS // 2:
+            return match_loss(student, next(kinds), to_parent=True)
+        packed, targets = student.pair_batch(lessons.pairs, lessons.targets, next(draws))
+        joint, alone = (
+            functional.cross_entropy(logits.float(), targets) for logits in student.network(packed)
         )
-        pairs, allowed = examples.labelled[rows], examples.allowed[rows]
-        turned = random.random((len(rows), 1)) < 0.5
-        allowed = np.where(turned, allowed[:, INVERSE], allowed)
-        terms = [
-            (examples.variants if random.random() < VARIANT_SHARE else examples.texts)[number]
-            for number in np.where(turned, pairs[:, ::-1], pairs).ravel()
-        ]
-        for packed in pack_pairs(read(terms), BATCH_ROWS):
-            yield packed, torch.from_numpy(allowed[: packed.size])
-            allowed = allowed[packed.size :]
+        return joint + ALONE_WEIGHT * alone
+
+    student.optimise(loss_of, STUDENT_RATE, seconds)
 
 
-def train_pairs(checkpoint: Checkpoint, examples: Examples, read: Reader, size: int) -> None:
-    network = checkpoint.network
-    layers = list(network.layers[network.shape.alone_layers :].parameters())
-    head = [*network.head.parameters(), network.sides]
-    groups = [{"params": layers, "peak": LAYER_RATE}, {"params": head, "peak": HEAD_RATE}]
-    optimizer, done = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True), 0
-    for step, (packed, allowed) in enumerate(batches(examples, read, size), 1):
-        for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * min(step / WARM_UP_STEPS, 1, 1.5 * (1 - done / size))
-        loss = partial_label_loss(network(packed), allowed)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(layers + head, 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        done += packed.size
-        if done % ROUND_PAIRS == 0:
-            print(f"{done:,} pairs, loss {loss.item():.2f}", flush=True)
+def train(work: Path, minutes: float) -> None:
+    """From examples.npz, student.pt and teacher-*.pt in `work` to its trained-student.pt."""
+    torch.manual_seed(0)
+    examples, seconds = Examples.read(work / "examples.npz"), 60 * minutes
+    sizes = {path: path.stat().st_size for path in sorted(work.glob("teacher-*.pt"))}
+
+    def stage(name: str, start: Path, run: Callable[[Learner], None]) -> Learner:
+        if (work / name).exists():
+            return Learner(work / name, examples)
+        learner = Learner(start, examples)
+        run(learner)
+        learner.checkpoint.write(work / name)
+        learner.report(work / "tests")
+        return learner
+
+    def warm_up(learner: Learner) -> None:
+        train_on_sources(learner, examples, STUDENT_RATE / 2, WARM_UP * seconds)
+
+    def teach(learner: Learner) -> None:
+        rate = LARGE_RATE if learner.network.shape.layers > BASE_LAYERS else BASE_RATE
+        share = sizes[learner.path] / sum(sizes.values())
+        train_on_sources(learner, examples, rate, TEACH * share * seconds)
+
+    student = stage("warm-student.pt", work / "student.pt", warm_up)
+    if not (work / "lessons.npz").exists():
+        unlabelled = open_pairs(examples, find_neighbours(student, examples))
+        teachers = [stage(f"trained-{path.name}", path, teach) for path in sizes]
+        lessons = label(teachers, examples, unlabelled, LABEL * seconds)
+        np.savez(work / "lessons.npz", **lessons._asdict())
+    distil(student, examples, Lessons(**np.load(work / "lessons.npz")), DISTIL * seconds)
+    student.checkpoint.write(work / "trained-student.pt")
+    student.report(work / "tests")
 
 
-def train_vectors(checkpoint: Checkpoint, examples: Examples, read: Reader, size: int) -> None:
-    """Each term must be nearer to its synonym than to the other terms of a batch."""
-    random = np.random.default_rng(0)
-    synonyms = np.flatnonzero(examples.allowed[:, 0] & (examples.allowed.sum(axis=1) == 1))
-    weights = examples.weights[synonyms].astype(float) ** 2
-    rows = random.choice(synonyms, min(size, len(synonyms)), False, weights / weights.sum())
-    states = read([examples.texts[number] for number in examples.labelled[rows].ravel()])
-    means = torch.from_numpy(np.array([term.mean(axis=0, dtype=np.float32) for term in states]))
-    # The states share a large common direction, which would slow learning down.
-    centre, projection = means.mean(0), checkpoint.network.vector
-    pairs, optimizer = (
-        (means - centre).unflatten(0, (-1, 2)),
-        torch.optim.AdamW(projection.parameters()),
-    )
-    for epoch in range(MATCH_EPOCHS):
-        optimizer.param_groups[0]["lr"] = MATCH_RATE * (1 - epoch / MATCH_EPOCHS)
-        for batch in pairs[random.permutation(len(pairs))].split(MATCH_BATCH):
-            x, y = functional.normalize(projection(batch), dim=-1).unbind(1)
-            logits, own = MATCH_SHARPNESS * x @ y.T, torch.arange(len(x))
-            (
-                functional.cross_entropy(logits, own) + functional.cross_entropy(logits.T, own)
-            ).backward()
-            optimizer.step()
-            optimizer.zero_grad()
-    with torch.no_grad():
-        projection.bias.sub_(projection.weight @ centre)
+if __name__ == "__main__":
+    train(Path(sys.argv[1]), float(sys.argv[2]))

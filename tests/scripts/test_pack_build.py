@@ -2,6 +2,7 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
 from scripts.encoder.collector import Collector
@@ -11,7 +12,6 @@ from scripts.encoder.term_network import train_term_network
 from scripts.resources import starter
 from scripts.term_lists import LISTS, read_term_lists
 from spacy_paradigm.corpus.index import Index
-from spacy_paradigm.lang.encoder import TermEncoder
 from spacy_paradigm.lang.pack import DATA, Pack, installed_pack
 from spacy_paradigm.models.classifier import Classifier
 from spacy_paradigm.pairs.pair import Pair
@@ -64,19 +64,26 @@ def test_the_network_over_vectors_is_trained(examples):
     assert Network(state["layers"]).layers[-1][0].shape[0] == len(state["labels"])
 
 
-def test_the_exported_encoder_answers_as_the_trained_one(examples):
+def test_an_encoder_is_distilled_and_its_export_answers_as_it_does(examples, tmp_path):
     torch, _ = pytest.importorskip("torch"), pytest.importorskip("onnx")
-    from scripts.encoder.__main__ import train_encoder
-    from scripts.encoder.batches import pack_pairs
-    from scripts.encoder.network import Checkpoint, PairNetwork, Shape
+    from scripts.encoder.__main__ import write_parts
+    from scripts.encoder.batches import Packer
+    from scripts.encoder.checkpoint import Checkpoint
+    from scripts.encoder.network import PairNetwork, Shape
+    from scripts.encoder.training import train
 
     pack = installed_pack("en")
     tokenizer = pack.encoder._tokenizer
-    network = PairNetwork(Shape(tokenizer.get_vocab_size(), 32, 2, 2, 1))
-    encoder = TermEncoder(
-        train_encoder(Checkpoint(network, tokenizer, [2, 3]), examples, pack, 3000)
-    )
+    for name, alone_layers, frame in ("student", 1, []), ("teacher-1", 0, [2, 3]):
+        network = PairNetwork(Shape(tokenizer.get_vocab_size(), 32, 2, 2, alone_layers))
+        Checkpoint(network, tokenizer, frame).write(tmp_path / f"{name}.pt")
+    examples.write(tmp_path / "examples.npz")
+    train(tmp_path, minutes=0.02)
+    write_parts(pack, tmp_path, tmp_path, network_pairs=500)
+
     terms = ["red wine", "drink", "a", "solid-state drive"]
+    packed = Packer(tokenizer, terms, [], "cpu").pack(np.array([[0, 1], [2, 3]]), 1)
     with torch.no_grad():
-        trained = network(next(pack_pairs(encoder.read_alone(terms), 1))).softmax(1).numpy()
-    assert encoder.read([terms[:2], terms[2:]]).probabilities == pytest.approx(trained, abs=0.01)
+        logits, _ = Checkpoint.read(tmp_path / "trained-student.pt").network.eval()(packed)
+    exported = Pack.in_folder("en", tmp_path).encoder.read([terms[:2], terms[2:]])
+    assert exported.probabilities == pytest.approx(logits.softmax(1).numpy(), abs=0.01)
