@@ -18,6 +18,8 @@ vars:
   senses: "default"
   # For `resources`: a folder of further dictionaries to train the encoder on.
   dictionaries: "none"
+  # For `resources`: a folder of indexes on which to refit the calibration of drafts.
+  calibration: "none"
 
 directories: ["corpus", "training", "metrics", "packages"]
 
@@ -117,6 +119,6 @@ commands:
 
   - name: build-resources
     help: "Rebuild the language packs that ship in the wheel"
-    script: ['python -m scripts.resources "${vars.dictionaries}"']
+    script: ['python -m scripts.resources "${vars.dictionaries}" "${vars.calibration}"']
     deps: ["corpus/indexes.json", "assets/model_labelled"]
     outputs: ["spacy_paradigm/data"]

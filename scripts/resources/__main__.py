@@ -10,14 +10,19 @@ from spacy_paradigm.terms.extraction import general_frequencies
 from spacy_paradigm.util.storage import replacing_folder, write_state
 
 from ..inputs import read_inputs, run, unquoted
-from . import forms, lexicon, starter, vectors, weights, words
+from . import calibration, forms, lexicon, starter, vectors, weights, words
 
 # A term that general text has less often counts as absent from it.
 MIN_GENERAL_COUNT = 6
+WORK = Path("training/encoder")
 
 
-def main(dictionaries: str = "none") -> None:
-    own = None if unquoted(dictionaries) == "none" else Path(unquoted(dictionaries))
+def optional(path: str) -> Path | None:
+    return None if unquoted(path) == "none" else Path(unquoted(path))
+
+
+def main(dictionaries: str = "none", drafts: str = "none") -> None:
+    """`drafts` holds the indexes in which the calibration's candidates were found."""
     for inputs in read_inputs():
         lang, index = inputs.lang, Path(inputs.index)
         # The parts fit only each other, so they replace the old pack together or not at all.
@@ -33,8 +38,12 @@ def main(dictionaries: str = "none") -> None:
             vectors.main(lang, index, folder=folder)
             weights.main(lang, index, folder=folder)
             encoder = require("scripts.encoder.__main__", "resources")
-            encoder.main(lang, index, own, folder=folder)
+            encoder.main(
+                lang, WORK / lang, [index], dictionaries=optional(dictionaries), folder=folder
+            )
             starter.main(lang, [index], folder=folder)
+    if indexes := optional(drafts):
+        calibration.main(indexes)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,11 @@ from typing import Annotated
 
 import typer
 
+from ..util.cores import available_cores
 from .common import Code, Encoding, IndexDir, Lang, Pipeline, open_source
+
+# Each takes memory, and more gain little beside the steps that one process does.
+MAX_WORKERS = 4
 
 
 def main(
@@ -14,6 +18,9 @@ def main(
     terms: Annotated[Path | None, typer.Option(help="Relate only these terms, one a line")] = None,
     min_score: Annotated[float | None, typer.Option(help="[default: 0.6]", min=0, max=1)] = None,
     output: Annotated[Path | None, typer.Option(help="A new .xlsx or .tsv file")] = None,
+    workers: Annotated[
+        int | None, typer.Option(help="[default: the cores, up to 4]", min=1)
+    ] = None,
     code: Code = None,
     encoding: Encoding = "utf-8",
 ) -> None:
@@ -28,8 +35,9 @@ def main(
     listed = list(map(read_term, read_terms(terms, encoding))) if terms else None
     classifier = open_source(pipeline, lang, index, code).classifier
     min_score = MIN_SCORE if min_score is None else min_score
-    rows = discover(classifier, listed, min_score) if listed != [] else []
-    rows = with_variants(classifier, rows)
+    workers = workers or min(available_cores(), MAX_WORKERS)
+    rows = discover(classifier, listed, min_score, workers) if listed != [] else []
+    rows = with_variants(classifier, rows, workers)
     if output:
         write_file(output, rows)
     else:

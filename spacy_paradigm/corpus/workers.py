@@ -1,8 +1,5 @@
 """What one worker does: turn pieces of text into a segment, here or on a cluster."""
 
-import multiprocessing
-import os
-import signal
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +16,7 @@ from ..errors import ForeignText, ParadigmError, require
 from ..lang.pack import Pack
 from ..lang.rules import finish
 from ..lang.tokens import Paragraph, Tokens
+from ..util.forks import start_worker
 from .index.segment import Part, Text, write_segment
 from .read.docs import read_docbin
 from .read.documents import DOCUMENT_FORMATS, in_language, read_cell, read_document
@@ -176,12 +174,4 @@ def open_pool(
 
 def _start_worker(given: ModelTagger | None) -> None:
     _local.given = given
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    # A forked worker that outlived a killed build would hold the index's lock for ever.
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    start_worker()

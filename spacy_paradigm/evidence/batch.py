@@ -149,7 +149,7 @@ class Batch:
         patterns, markers = self.count_names(_patterns, self.marker_names, sampled=sampled)
         counts = (self.sample.counts() if sampled else self.meetings).round().astype(int).tolist()
         return [
-            Evidence((x.lemma, y.lemma), pos, count, _ranked(pattern), _ranked(marker))
+            Evidence((x.shown, y.shown), pos, count, _ranked(pattern), _ranked(marker))
             for (x, y, pos), count, pattern, marker in zip(
                 self.entries, counts, patterns, markers, strict=True
             )

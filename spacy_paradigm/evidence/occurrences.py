@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,6 +30,10 @@ class Token(NamedTuple):
     space: bool
 
 
+# A draft holds millions of tokens, of which few differ.
+_token = lru_cache(maxsize=100_000)(Token)
+
+
 @dataclass(frozen=True)
 class Occurrence:
     """A sentence with both words. `x` and `y` are slices of `tokens`."""
@@ -48,7 +53,7 @@ class Occurrence:
         types, rows = segment.types, packed >> 1
         pos = [UPOS[code] for code in types.pos[rows]]
         spaces = (packed & 1).astype(bool).tolist()
-        tokens = list(map(Token, types.forms.tolist(rows), types.lemmas.tolist(rows), pos, spaces))
+        tokens = list(map(_token, types.forms.tolist(rows), types.lemmas.tolist(rows), pos, spaces))
         x_tokens, y_tokens = (slice(first - start, last - start) for first, last in (x, y))
         return cls(tokens, x_tokens, y_tokens, *segment.origin(sentence))
 

@@ -14,6 +14,7 @@ from .vectors import KernelRidge
 # The encoder is never quite sure, so smaller probabilities say nothing more.
 FLOOR = 2e-3
 KERNEL_SHARPNESS = 3
+_COSINES = ("cosine", "parent of X", "parent of Y")
 
 
 def _familiarity(batch: Batch) -> Array:
@@ -50,8 +51,7 @@ class TermEncoding(MirroredGroup):
         for label, share in zip(encoder.labels, shares.T, strict=True):
             columns |= {sided(label): np.log(share + FLOOR), f"{sided(label)} share": share}
         terms = batch.terms.ravel().tolist()
-        vectors = encoder.vectors(terms).reshape(len(batch), 2, -1)
-        columns["cosine"] = vectors.prod(axis=1).sum(axis=1)
+        columns |= dict(zip(_COSINES, encoder.cosines(batch.terms.tolist()).T, strict=True))
         pieces = np.log(encoder.count_pieces(terms)).reshape(-1, 2)
         for place, side in enumerate("XY"):
             columns[f"pieces {side}"] = pieces[:, place]

@@ -19,12 +19,14 @@ from ..util.network import Network
 from ..util.storage import State
 from .vectors import unit
 
-# About 150 MB of states.
-MAX_REMEMBERED = 60_000
+# All terms of a draft, in about 300 MB.
+MAX_REMEMBERED = 100_000
+BLOCK_TERMS = 4000
 # Enough tokens to keep the processor busy, and few enough for its cache.
 BLOCK_TOKENS = 256
 MAX_THREADS = 4
 _EPSILON = 1e-7
+_NETWORKS = ("head", "alone_head", "vector", "parent")
 
 
 class Reading(NamedTuple):
@@ -47,14 +49,39 @@ class TermEncoder:
         """The folded words that it was trained on."""
         return HashSet(self.state["vocabulary"])
 
-    def vectors(self, terms: Sequence[str]) -> Array:
-        """(terms, width): unit vectors that are near for terms of like meaning."""
-        vectors = np.zeros((len(terms), len(self._vector.layers[0][1])), np.float32)
-        for start in range(0, len(terms), MAX_REMEMBERED // 10):
-            states = self.read_alone(terms[start : start + MAX_REMEMBERED // 10])
-            means = np.array([term.mean(axis=0, dtype=np.float32) for term in states])
-            vectors[start : start + len(means)] = unit(self._vector.logits(means))
-        return vectors
+    @property
+    def can_glance(self) -> bool:
+        """A saved pipeline may carry an encoder without the parts that drafts search with."""
+        return "alone_head" in self.state
+
+    def means(self, terms: Sequence[str]) -> Array:
+        """(terms, width): each term's mean state, which `vectors` and `glance` take."""
+        means = np.zeros((len(terms), self.state["sides"].shape[1]), np.float32)
+        for start in range(0, len(terms), BLOCK_TERMS):
+            states = self.read_alone(terms[start : start + BLOCK_TERMS])
+            sizes = np.array([len(term) for term in states])
+            sums = np.add.reduceat(np.vstack(states, dtype=np.float32), sizes.cumsum() - sizes)
+            means[start : start + len(states)] = sums / sizes[:, None]
+        return means
+
+    def vectors(self, means: Array) -> Array:
+        """Unit vectors that are near for terms of like meaning."""
+        return unit(self._networks["vector"].logits(means))
+
+    def parent_vectors(self, means: Array) -> Array:
+        """Unit vectors that are near the `vectors` of each term's more general terms."""
+        return unit(self._networks["parent" if self.can_glance else "vector"].logits(means))
+
+    def cosines(self, pairs: Sequence[Sequence[str]]) -> Array:
+        """(pairs, 3): how near x and y are, how near y is to a parent of x, and x to one of y."""
+        means = self.means([term for pair in pairs for term in pair])
+        own, parents = self.vectors(means), self.parent_vectors(means)
+        compared = (own[::2], own[1::2]), (parents[::2], own[1::2]), (parents[1::2], own[::2])
+        return np.stack([np.einsum("ij,ij->i", *both) for both in compared], axis=1)
+
+    def glance(self, x: Array, y: Array) -> Array:
+        """(pairs, labels): rougher probabilities than those of `read`, at far less cost."""
+        return softmax(self._networks["alone_head"].logits(_compared(x, y)))
 
     def read(self, pairs: Sequence[Sequence[str]]) -> Reading:
         """Exchanging a pair's terms gives nearly, but not exactly, the inverse labels."""
@@ -72,9 +99,9 @@ class TermEncoder:
             means[:, rows] = (shares @ found / shares.sum(axis=2, keepdims=True)).swapaxes(0, 1)
 
         _in_blocks(read_block, (len(x) + len(y) for x, y in zip(firsts, seconds, strict=True)))
-        x, y = means
-        hidden = self._head.hidden(np.hstack([x, y, x * y, np.abs(x - y)]))
-        return Reading(softmax(self._head.output(hidden)), hidden)
+        head = self._networks["head"]
+        hidden = head.hidden(_compared(*means))
+        return Reading(softmax(head.output(hidden)), hidden)
 
     def count_pieces(self, terms: Sequence[str]) -> Array:
         return np.array([len(states) for states in self.read_alone(terms)])
@@ -119,12 +146,12 @@ class TermEncoder:
         return _open_graph(self.state["joint"])
 
     @cached_property
-    def _vector(self) -> Network:
-        return Network(self.state["vector"])
+    def _networks(self) -> dict[str, Network]:
+        return {name: Network(self.state[name]) for name in _NETWORKS if name in self.state}
 
-    @cached_property
-    def _head(self) -> Network:
-        return Network(self.state["head"])
+
+def _compared(x: Array, y: Array) -> Array:
+    return np.hstack([x, y, x * y, np.abs(x - y)])
 
 
 def _open_graph(graph: Array) -> Any:
@@ -134,6 +161,8 @@ def _open_graph(graph: Array) -> Any:
     options = onnxruntime.SessionOptions()
     # The runtime's own threads would be missing in a forked worker, which would then hang.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # The next level would fuse sums and norms into an operator that is slower than they are.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     return onnxruntime.InferenceSession(graph.tobytes(), options, ["CPUExecutionProvider"])
 
 

@@ -50,6 +50,9 @@ class Glossary:
             }
         )
 
+    def __contains__(self, term: str) -> bool:
+        return _key(term) in self._numbers
+
     def neighbours(self, term: str, pos: str | None = None) -> Iterator[tuple[str, str]]:
         """(other term, what it is to this one), once for each statement that has both."""
         classes = self.state["classes"]
@@ -65,7 +68,7 @@ class Glossary:
 
     def surroundings(self, term: str) -> dict[str, frozenset[str]]:
         """The keys of the terms around one, over several statements."""
-        itself = frozenset([_key(term)] if _key(term) in self._numbers else [])
+        itself = frozenset([_key(term)] if term in self else [])
         synonyms = self._step(itself, "synonym")
         parents = self._step(itself | synonyms, "hypernym")
         grandparents = self._step(parents, "hypernym")

@@ -48,7 +48,7 @@ class Pack:
     # The wordings in which a sentence states a relation or defines an abbreviation.
     statements = Part[State]("statements.json", dict, dict)
     # Turns the starter's scores into those of a draft's candidates.
-    calibration = Part[State]("calibration.json", dict, dict)
+    calibration = Part[State]("calibration.bin", dict, dict)
     affixes = Part[State]("affixes.json", dict, dict)
     # The vector network and the pattern weights that were trained on lexicon pairs.
     weights = Part[State]("weights.bin", dict, dict)
@@ -117,6 +117,10 @@ class Pack:
         if vectors.width != shipped.width and self.weights:
             raise ParadigmError(f"'{pipeline}' shares too few words with the shipped vectors.")
         return vectors
+
+    def knows(self, term: str) -> bool:
+        """Whether the vectors, the glossary or the lexicon have the term as a whole."""
+        return self.vectors.row(term) >= 0 or term in self.glossary or term in self.lexicon
 
     def spelling(self, text: str, lemma: str, pos: str | None) -> str:
         """The dictionary form under which the vectors know a word, if they know one."""

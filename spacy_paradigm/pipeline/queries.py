@@ -16,7 +16,8 @@ from ..models.classifier import Classifier
 from ..pairs.columns import ColumnNames
 from ..pairs.files import read_terms
 from ..pairs.pair import Prediction, read_class
-from ..terms.extraction import Term, find_terms
+from ..terms.extraction import find_terms
+from ..terms.term import Term
 from ..thesaurus.discover import MIN_SCORE, discover
 from ..thesaurus.explain import Explanation, explain
 from ..thesaurus.related import related
@@ -120,11 +121,12 @@ class Queries:
         terms: str | Path | Iterable[Word] | None = None,
         *,
         min_score: float = MIN_SCORE,
+        workers: int = 1,
         encoding: str = "utf-8",
     ) -> list[tuple[Prediction, Occurrence]]:
         if isinstance(terms, str | Path):
             terms = read_terms(Path(terms), encoding)
         listed = None if terms is None else [read_word(term)[0] for term in terms]
-        rows = discover(self.classifier, listed, min_score) if listed != [] else []
+        rows = discover(self.classifier, listed, min_score, workers) if listed != [] else []
         related = (row for row in rows if row.prediction.label != "unrelated")
         return [(row.prediction, row.sentences[0]) for row in related if row.sentences]

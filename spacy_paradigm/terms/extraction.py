@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,9 @@ from ..util.arrays import Array, find, join, mix, offsets_of, ranges
 from ..util.storage import State
 from .citation import Spelling, cite
 from .mentions import Mentions
+from .plurals import merge_plurals
 from .scanning import blocks_of, segment_mentions
+from .term import Term
 from .variants import is_variant
 
 # Bounds the table of counts: beyond it, the rarest candidates are forgotten.
@@ -33,21 +34,6 @@ MIN_ESTABLISHED, MIN_ESTABLISHED_COHESION = 5, 2
 KEYNESS_SMOOTHING = 1.0
 # A general count is stored as a byte: this many steps for each doubling.
 STEPS_PER_DOUBLING = 8
-
-
-@dataclass(frozen=True)
-class Term:
-    """`keyness` is how many times commoner it is here than in general text.
-
-    `variants` are the other ways in which the corpus writes it, the commonest first.
-    """
-
-    text: str
-    pos: str
-    count: int
-    keyness: float
-    variants: tuple[str, ...]
-    key: int
 
 
 class Counts(NamedTuple):
@@ -128,8 +114,10 @@ def find_terms(
 ) -> list[Term]:
     """The terms with the highest keyness, highest first."""
     counts = count_mentions(index, pack)
-    rows = ranked_terms(index, pack, counts, min_count)[:limit]
-    return describe(index, pack, counts, counts.keys[rows])
+    # Twice as many are described, since some turn out to be forms of others.
+    rows = ranked_terms(index, pack, counts, min_count)[: limit and 2 * limit]
+    merged = merge_plurals(describe(index, pack, counts, counts.keys[rows]), pack)
+    return [term for key, term in merged.items() if key == term.key][:limit]
 
 
 def ranked_terms(index: Index, pack: Pack, counts: Counts, min_count: int | None = None) -> Array:

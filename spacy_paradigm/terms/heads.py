@@ -1,7 +1,16 @@
 """The parts of a term, and the shorter terms that it ends in."""
 
+from functools import lru_cache
+
+from ..lang.forms import Forms
 from ..lang.pack import Pack
 from .typed import split_words
+
+
+@lru_cache(maxsize=20_000)
+def _splits(word: str, forms: Forms) -> list[tuple[str, str]]:
+    """Several features of one batch ask for the same word's."""
+    return list(forms.splits(word)) if word[:1].isupper() else []
 
 
 def heads_of(term: str, pack: Pack) -> list[str]:
@@ -15,9 +24,7 @@ def heads_of(term: str, pack: Pack) -> list[str]:
     words = words[:link]
     found += [" ".join(words[start:]) for start in range(1, len(words))]
     last = words[-1] if words else term
-    if last[:1].isupper():
-        found += [end[0].upper() + end[1:] for _, end in pack.forms.splits(last)]
-    return found
+    return found + [end[0].upper() + end[1:] for _, end in _splits(last, pack.forms)]
 
 
 def modifier_and_head(term: str, pack: Pack) -> tuple[str, str]:
@@ -25,8 +32,8 @@ def modifier_and_head(term: str, pack: Pack) -> tuple[str, str]:
     words = term.split() or [term]
     link = _head_end(words, pack)
     behind = [word for word in words[link:] if word not in pack.phrases.links]
-    if len(words) == 1 and term[0].isupper():
-        for start, end in pack.forms.splits(term):
+    if len(words) == 1:
+        for start, end in _splits(term, pack.forms):
             stems = (start.removesuffix(link) for link in ("-", "s", "n", "en"))
             known = next((stem for stem in stems if pack.vectors.row(stem) >= 0), start)
             return known, end[0].upper() + end[1:]
@@ -43,5 +50,5 @@ def parts_of(term: str, pack: Pack) -> list[str]:
     parts: list[str] = []
     for word in split_words(term):
         if word not in pack.phrases.links:
-            parts += next(pack.forms.splits(word), [word]) if word[0].isupper() else [word]
+            parts += next(iter(_splits(word, pack.forms)), [word])
     return [pack.forms.fold(part) for part in parts]

@@ -93,11 +93,13 @@ class _Matcher:
     def _beside(self, places: Array, step: int, word: Sequence[int]) -> tuple[Array, Array]:
         """The rows of `places` that have the word next to them on one side, and where it stands.
 
-        A hyphen or possessive that clings to its word is passed.
+        A hyphen or possessive that clings to its word is passed, unless it is what is wanted.
         """
         beside = places + step
         keys = self._keys(beside)
-        if len(glued := _among(keys & ~CLASS_BITS, self.glue).nonzero()[0]):
+        glued = _among(keys & ~CLASS_BITS, self.glue).nonzero()[0]
+        if len(glued):
+            glued = glued[~_among(keys[glued], word)]
             clings = self.segment.tokens.take(beside[glued] - 1, mode="clip") & 1 == 0
             beside[glued] += step * clings
             keys[glued] = self._keys(beside[glued])

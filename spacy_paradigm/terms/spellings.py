@@ -83,11 +83,12 @@ def respelled_entries(
         yield from zip(*columns, strict=True)
 
 
-def two_word_spellings(index: Index, pack: Pack, word: str) -> set[tuple[str, str]]:
-    """wi-fi for wifi, and file system for filesystem."""
+def two_word_spellings(index: Index, pack: Pack, word: str) -> set[tuple[str, ...]]:
+    """wi-fi for wifi, and file system for filesystem. But "stand by" is no standby."""
     lower, table = word.lower(), pack.words
     tables = (_spellings(segment, pack.forms).hyphenated for segment in index.segments)
-    found = {known[lower] for known in tables if lower in known}
+    hyphenated = (known[lower] for known in tables if lower in known)
+    found: set[tuple[str, ...]] = {(first, "-", last) for first, last in hyphenated}
     if table and pack.phrases.noun_modifiers:
         for cut in range(MIN_SPACED_PART, len(lower) - MIN_SPACED_PART + 1):
             first, last = lower[:cut], lower[cut:]

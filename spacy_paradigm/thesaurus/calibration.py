@@ -1,7 +1,7 @@
 """Turn the starter's scores into the chances that hold among a corpus's candidates.
 
 The starter judges a pair that someone asks about. A candidate was picked because it looks related,
-and for a reason that the starter does not know, so a multinomial regression weighs both.
+and for a reason that the starter does not know, so a small network weighs both.
 """
 
 import math
@@ -10,55 +10,95 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..pairs.pair import Prediction
+from ..lang.pack import Pack
+from ..pairs.pair import LABELS, Prediction
+from ..terms.term import Term
 from ..util.arrays import Array, softmax
+from ..util.network import Network
 from ..util.storage import State
-from .candidates import Candidate
+from .candidates import REASONS, Candidate
 
 # No label is taken for less likely than this, so that a clear sentence can overrule the starter.
 FLOOR = 1e-3
+# Logarithms are divided by this, so that all features are about as large as 1.
+LOG_SCALE = 3
+# In a short text all terms are rare and very key, which says nothing against them.
+MIN_COUNT, MAX_KEYNESS = 3, 15
+BLOCK_ROWS = 10_000
+_CLASSES = ("NOUN", "VERB", "ADJ")
+_SOURCES = ("glossary", "lexicon", "term_network", "term_parts", "term_form")
 
 
-def describe(candidate: Candidate, prediction: Prediction) -> dict[str, float]:
-    """What is known of a candidate beside its scores. A feature that is absent is 0."""
-    x, y = candidate.x, candidate.y
-    features = {"bias": 1.0, "against": math.log1p(candidate.against), x.pos: 1.0}
-    for reason, count in candidate.grounds.items():
-        features[reason] = 1 + math.log(count) / 2
-    features["meetings"] = math.log1p(prediction.count) / 3
-    for side, term in ("x", x), ("y", y):
-        features[f"{side}_count"] = math.log1p(term.count) / 3
-        features[f"{side}_keyness"] = math.log1p(term.keyness) / 3
-        features[f"{side}_phrase"] = float(" " in term.text)
-    return features
+def features(
+    candidates: Sequence[Candidate], predictions: Sequence[Prediction], pack: Pack
+) -> Array:
+    """(candidates, features)."""
+    scores = _scores(predictions, LABELS)
+    terms = {term.text: term for c in candidates for term in (c.x, c.y)}
+    rows = dict(zip(terms, range(len(terms)), strict=True))
+    sides = np.array([(rows[c.x.text], rows[c.y.text]) for c in candidates])
+    of_terms = np.array([_of_term(term, pack) for term in terms.values()], np.float32)
+    columns = [
+        scores,
+        1 + np.log(scores + FLOOR) / LOG_SCALE,
+        np.array(list(map(_of_pair, candidates, predictions)), np.float32),
+        of_terms[sides].reshape(len(candidates), -1),
+        _cosines(candidates, pack),
+        np.full((len(candidates), 1), bool(pack.phrases.declined)),
+    ]
+    return np.hstack(columns, dtype=np.float32)
 
 
-def log_scores(predictions: Sequence[Prediction], labels: Sequence[str]) -> Array:
-    """(predictions, labels)."""
-    scores = [[p.scores.get(label, 0) for label in labels] for p in predictions]
-    return np.log(np.array(scores).reshape(-1, len(labels)) + FLOOR)
+def _cosines(candidates: Sequence[Candidate], pack: Pack) -> Array:
+    assert pack.encoder is not None
+    return pack.encoder.cosines([(c.x.text, c.y.text) for c in candidates])
 
 
-def feature_table(described: Sequence[dict[str, float]], names: Sequence[str]) -> Array:
-    """(candidates, names)."""
-    return np.array([[row.get(n, 0) for n in names] for row in described]).reshape(-1, len(names))
+def _of_pair(candidate: Candidate, prediction: Prediction) -> list[float]:
+    grounds, (x, y) = candidate.grounds, (term.text.lower() for term in (candidate.x, candidate.y))
+    return [
+        *(1 + math.log(grounds[r]) / 2 if grounds.get(r) else 0 for r in REASONS),
+        *(candidate.x.pos == name for name in _CLASSES),
+        *(name in prediction.sources for name in _SOURCES),
+        math.log1p(candidate.against),
+        math.log1p(prediction.count) / LOG_SCALE,
+        *(x.endswith(y), y.endswith(x), x.startswith(y), y.startswith(x)),
+        x.rpartition(" ")[2] == y.rpartition(" ")[2],
+        x.partition(" ")[0] == y.partition(" ")[0],
+    ]
+
+
+def _of_term(term: Term, pack: Pack) -> list[float]:
+    words = term.text.split()
+    return [
+        math.log1p(max(term.count, MIN_COUNT)) / LOG_SCALE,
+        math.log1p(min(term.keyness, MAX_KEYNESS)) / LOG_SCALE,
+        *(len(words) > size for size in (1, 2)),
+        pack.knows(term.text),
+        all(pack.vectors.row(word) >= 0 for word in words),
+        any(word in pack.phrases.links for word in words),
+        words[-1].isupper(),
+        words[-1].istitle() and not pack.phrases.declined,
+        not "".join(words).isalpha(),
+    ]
+
+
+def _scores(predictions: Sequence[Prediction], labels: Sequence[str]) -> Array:
+    return np.array([[p.scores[label] for label in labels] for p in predictions], np.float32)
 
 
 def calibrated(
-    state: State, candidates: Sequence[Candidate], predictions: Sequence[Prediction]
+    state: State, candidates: Sequence[Candidate], predictions: Sequence[Prediction], pack: Pack
 ) -> list[Prediction]:
-    """`state["weights"]` has, for each label, a weight for each of `state["features"]`.
-
-    `state["trust"]` weighs the starter's own log scores. A label of the user's own has no others.
-    """
-    labels = list(predictions[0].scores) if predictions else []
-    if not labels:
-        return []
-    names = state["features"]
-    weights = np.array([state["weights"].get(label, [0] * len(names)) for label in labels])
-    features = feature_table(list(map(describe, candidates, predictions)), names)
-    scores = softmax(state["trust"] * log_scores(predictions, labels) + features @ weights.T)
-    return [
-        replace(p, label=labels[best], score=row[best], scores=dict(zip(labels, row, strict=True)))
-        for p, row, best in zip(predictions, scores.tolist(), scores.argmax(axis=1), strict=True)
-    ]
+    """`state["networks"]` holds each network's layers. A user's own labels keep their scores."""
+    networks, found = [Network(layers) for layers in state["networks"]], []
+    for start in range(0, len(candidates), BLOCK_ROWS):
+        block = predictions[start : start + BLOCK_ROWS]
+        inputs = features(candidates[start : start + BLOCK_ROWS], block, pack)
+        chances = softmax(np.mean([network.logits(inputs) for network in networks], axis=0))
+        chances *= _scores(block, LABELS).sum(axis=1, keepdims=True)
+        for prediction, row in zip(block, chances.tolist(), strict=True):
+            scores = prediction.scores | dict(zip(LABELS, row, strict=True))
+            label = max(scores, key=scores.__getitem__)
+            found.append(replace(prediction, label=label, score=scores[label], scores=scores))
+    return found

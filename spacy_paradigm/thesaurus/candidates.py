@@ -1,22 +1,20 @@
 """The pairs of terms that are worth classifying, each with the grounds for it."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
-
-import numpy as np
+from itertools import compress
 
 from ..corpus.index import Index
-from ..lang.normalize import CLASSES
-from ..lang.pack import Pack
+from ..lang.encoder import TermEncoder
 from ..pairs.pair import Pair
 from ..terms.citation import is_broken
-from ..terms.extraction import Term
 from ..terms.heads import heads_of
+from ..terms.term import Term
 from .harvest import Place
-from .known import known_pairs
-from .neighbours import nearest, term_vectors
 from .short_forms import short_forms
+from .unstated import MIN_CHANCE, unstated_pairs
 from .vocabulary import Vocabulary
 
 # The weightiest first.
@@ -26,15 +24,11 @@ REASONS = (
 )
 # By these, y is the general term or the whole.
 DIRECTED = ("definition", "example", "naming", "part", "head")
-WEAK = {"neighbour", "list", "meeting"}
-MIN_CHANCE, MIN_SIBLING_CHANCE = 0.4, 0.8
-BLOCK_PAIRS = 2000
-MAX_HEADS, MAX_HEAD_PAIRS = 2, 40_000
-MAX_NEIGHBOUR_PAIRS = 40_000
-# Each term's neighbours among all terms, and among those that are known to have kinds.
-NEIGHBOURS, GENERAL_NEIGHBOURS = 4, 2
-# A user's list is short, so that each of its terms can be tried with more of the others.
-LISTED_NEIGHBOURS = 20
+WEAK = {"list", "meeting"}
+MIN_SIBLING_CHANCE = 0.8
+MAX_HEADS, MAX_HEAD_PAIRS = 2, 35_000
+# Beyond this keyness, a term is the domain's own, however frequent it is.
+MAX_KEYNESS = 100
 # Two shorter words that differ by a letter are seldom the same word.
 MIN_VARIANT_CHARS = 6
 
@@ -72,8 +66,11 @@ class Candidate:
 Ground = tuple[Term, Term, str, int, Place | None]
 
 
-def find_candidates(index: Index, vocabulary: Vocabulary) -> list[Candidate]:
-    """Each pair once, in the order that its weightiest reason gives it."""
+def find_candidates(index: Index, vocabulary: Vocabulary, *, sift: bool = False) -> list[Candidate]:
+    """Each pair once, in the order that its weightiest reason gives it.
+
+    With `sift`, pairs that nothing states are left out unless the encoder finds them promising.
+    """
     grounds: list[Ground] = [
         (short, long, "abbreviation", seen.count, seen.place)
         for short, long, seen in short_forms(index, vocabulary)
@@ -82,11 +79,12 @@ def find_candidates(index: Index, vocabulary: Vocabulary) -> list[Candidate]:
     for (x_key, y_key, reason), seen in vocabulary.found.stated.items():
         grounds.append((by_key[x_key], by_key[y_key], reason, seen.count, seen.place))
     grounds += [*_heads(vocabulary), *_variants(vocabulary), *_respellings(vocabulary)]
-    general = Counter(y.key for _, y, reason, _, _ in grounds if reason in DIRECTED)
-    grounds += _neighbours(vocabulary, general)
-    grounds += [(x, y, "lexicon", 1, None) for x, y in known_pairs(vocabulary)]
+    pack = vocabulary.pack
+    encoder = pack.encoder if sift and pack.encoder and pack.encoder.can_glance else None
+    stated = [(x, y) for x, y, reason, _, _ in grounds if reason not in WEAK]
+    grounds += [(*found, 1, None) for found in unstated_pairs(vocabulary, stated, encoder)]
 
-    fold = vocabulary.pack.forms.fold
+    fold = pack.forms.fold
     found: dict[frozenset[str], Candidate] = {}
     grounds.sort(key=lambda ground: (REASONS.index(ground[2]), -ground[3]))
     for x, y, reason, count, place in grounds:
@@ -97,29 +95,27 @@ def find_candidates(index: Index, vocabulary: Vocabulary) -> list[Candidate]:
                 candidate.against += count
             else:
                 candidate.grounds[reason] += count
-    return list(found.values())
+    return _promising(list(found.values()), encoder) if encoder else list(found.values())
 
 
-def promising(candidates: Sequence[Candidate], pack: Pack) -> list[Candidate]:
-    """Most neighbours and items of lists are unrelated, which the encoder alone tells quickly."""
-    if not (encoder := pack.encoder):
-        return list(candidates)
+def _promising(candidates: list[Candidate], encoder: TermEncoder) -> list[Candidate]:
+    """Most items of lists are unrelated, which the encoder tells at a glance."""
     kept = [c for c in candidates if not c.grounds.keys() <= WEAK]
     weak = [c for c in candidates if c.grounds.keys() <= WEAK]
-    columns = [encoder.labels.index(label) for label in ("unrelated", "cohyponym")]
-    for start in range(0, len(weak), BLOCK_PAIRS):
-        block = weak[start : start + BLOCK_PAIRS]
-        chances = encoder.read([(c.x.text, c.y.text) for c in block]).probabilities[:, columns]
-        for candidate, (unrelated, sibling) in zip(block, chances.tolist(), strict=True):
-            is_sibling = "list" in candidate.grounds and sibling >= MIN_SIBLING_CHANCE
-            if is_sibling or 1 - unrelated - sibling >= MIN_CHANCE:
-                kept.append(candidate)
-    return kept
+    x, y = encoder.means([c.x.text for c in weak]), encoder.means([c.y.text for c in weak])
+    chances = dict(zip(encoder.labels, encoder.glance(x, y).T, strict=True))
+    is_close = 1 - chances["unrelated"] - chances["cohyponym"] >= MIN_CHANCE
+    return kept + list(compress(weak, is_close | (chances["cohyponym"] >= MIN_SIBLING_CHANCE)))
+
+
+def _prominence(term: Term) -> float:
+    """That a phrase is a kind of its last word is plain to see, so compounds count for more."""
+    return term.count * math.sqrt(min(term.keyness, MAX_KEYNESS)) / len(term.text.split()) ** 2
 
 
 def _heads(vocabulary: Vocabulary) -> list[Ground]:
     found: list[Ground] = []
-    for term in sorted(vocabulary.terms, key=lambda term: -term.keyness):
+    for term in sorted(vocabulary.terms, key=_prominence, reverse=True):
         if term.pos == "NOUN" and len(found) < MAX_HEAD_PAIRS:
             heads = (
                 vocabulary.lookup(text, "NOUN") for text in heads_of(term.text, vocabulary.pack)
@@ -158,20 +154,3 @@ def _respellings(vocabulary: Vocabulary) -> Iterator[Ground]:
 
 def _words(text: str) -> list[str]:
     return text.lower().replace("-", " ").replace("_", " ").split()
-
-
-def _neighbours(vocabulary: Vocabulary, general: Counter[int]) -> list[Ground]:
-    terms = vocabulary.terms
-    vectors = term_vectors(terms, vocabulary.pack)
-    classes = np.array([term.pos for term in terms])
-    has_kinds = np.array([general[term.key] > 1 for term in terms], bool)
-    found: list[tuple[int, int, float]] = []
-    for word_class in CLASSES:
-        rows = np.flatnonzero(classes == word_class)
-        found += nearest(
-            vectors, rows, rows, LISTED_NEIGHBOURS if vocabulary.is_listed else NEIGHBOURS
-        )
-        found += nearest(vectors, rows, rows[has_kinds[rows]], GENERAL_NEIGHBOURS)
-    closest = {(min(a, b), max(a, b)): cosine for a, b, cosine in found}
-    best = sorted(closest, key=lambda rows: -closest[rows])[:MAX_NEIGHBOUR_PAIRS]
-    return [(terms[a], terms[b], "neighbour", 1, None) for a, b in best]

@@ -1,16 +1,20 @@
 """Draft a thesaurus of a corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from ..models.classifier import Classifier
 from ..models.starter import AdaptedStarter
 from ..pairs.pair import GENERAL_FIRST, LABELS, Prediction
+from ..util.forks import map_forked
 from .calibration import calibrated
-from .candidates import DIRECTED, Candidate, find_candidates, promising
+from .candidates import DIRECTED, Candidate, find_candidates
 from .decisions import keep_decisions
 from .draft import DraftRow
+from .harvest import Place
 from .ranking import Judged, ranked
+from .senses import doubt_many_senses
 from .vocabulary import Vocabulary, corpus_vocabulary, listed_vocabulary
 
 MIN_SCORE = 0.6
@@ -19,15 +23,19 @@ SETTLED_SCORE = 0.95
 
 
 def discover(
-    classifier: Classifier, terms: Sequence[str] | None = None, min_score: float = MIN_SCORE
+    classifier: Classifier,
+    terms: Sequence[str] | None = None,
+    min_score: float = MIN_SCORE,
+    workers: int = 1,
 ) -> list[DraftRow]:
     """Related pairs, the most useful first, each with its sentences. The general term is y."""
     vocabulary = vocabulary_of(classifier, terms)
-    candidates = find_candidates(classifier.index, vocabulary)
-    if terms is None and _uses_starter(classifier):
-        candidates = promising(candidates, classifier.pack)
-    kept = [row for row in judge(classifier, candidates) if _relatedness(row[1]) >= min_score]
-    return keep_decisions(classifier, [_row(*row, vocabulary) for row in ranked(kept)])
+    sift = terms is None and _uses_starter(classifier)
+    candidates = find_candidates(classifier.index, vocabulary, sift=sift)
+    # A user's own model may hold threads or a GPU, which a fork would not have.
+    judged = judge(classifier, candidates, workers if _uses_starter(classifier) else 1)
+    kept = [row for row in judged if _relatedness(row[1]) >= min_score]
+    return keep_decisions(classifier, list(_rows(ranked(kept), vocabulary)))
 
 
 def vocabulary_of(classifier: Classifier, terms: Sequence[str] | None = None) -> Vocabulary:
@@ -39,22 +47,27 @@ def vocabulary_of(classifier: Classifier, terms: Sequence[str] | None = None) ->
     return corpus_vocabulary(index, pack, meetings=has_own_labels or not pack.statements)
 
 
-def judge(classifier: Classifier, candidates: Sequence[Candidate]) -> list[Judged]:
+def judge(
+    classifier: Classifier, candidates: Sequence[Candidate], workers: int = 1
+) -> list[Judged]:
     """The candidates of which something is known, with the general term or the whole second."""
-    rows = classified(classifier, candidates)
+    rows = classified(classifier, candidates, workers)
     settled = [(candidate, _settled(p)) for candidate, p in rows if candidate.is_settled]
     rows = [(candidate, p) for candidate, p in rows if p.label and not candidate.is_settled]
     state = classifier.pack.calibration
-    if rows and state and _uses_starter(classifier):
+    if rows and state and classifier.pack.encoder and _uses_starter(classifier):
         candidates, predictions = zip(*rows, strict=True)
-        rows = list(zip(candidates, calibrated(state, candidates, predictions), strict=True))
+        adjusted = calibrated(state, candidates, predictions, classifier.pack)
+        rows = doubt_many_senses(list(zip(candidates, adjusted, strict=True)), classifier.pack)
     return settled + [_swapped(row) if row[1].label in GENERAL_FIRST else row for row in rows]
 
 
-def classified(classifier: Classifier, candidates: Sequence[Candidate]) -> list[Judged]:
+def classified(
+    classifier: Classifier, candidates: Sequence[Candidate], workers: int = 1
+) -> list[Judged]:
     """The model's own answers. A pair that its reason gives no order gets the likelier one."""
     pairs = [candidate.pair for candidate in candidates]
-    rows = list(zip(candidates, classifier.classify(pairs), strict=True))
+    rows = list(zip(candidates, map_forked(classifier.classify, pairs, workers), strict=True))
     labels = set(classifier.model.labels)
     if "hyponym" in labels and labels <= set(LABELS):
         return [_swapped(row) if _is_backwards(*row) else row for row in rows]
@@ -97,9 +110,11 @@ def _relatedness(prediction: Prediction) -> float:
     return -1 if prediction.label in (None, "unrelated") else prediction.score
 
 
-def _row(candidate: Candidate, prediction: Prediction, vocabulary: Vocabulary) -> DraftRow:
-    x, y, examples = candidate.x, candidate.y, vocabulary.found.examples
-    keys = dict.fromkeys([x.key, y.key])
-    places = [candidate.place] if candidate.place else [examples[key].place for key in keys]
-    sentences = [place.sentence() for place in places]
-    return DraftRow(prediction, candidate.reason, sentences, x.variants, y.variants)
+def _rows(judged: Sequence[Judged], vocabulary: Vocabulary) -> Iterator[DraftRow]:
+    # A term's example stands in many rows.
+    sentence_at, examples = cache(Place.sentence), vocabulary.found.examples
+    for candidate, prediction in judged:
+        x, y = candidate.x, candidate.y
+        places = [candidate.place] if candidate.place else [examples[t.key].place for t in (x, y)]
+        sentences = [sentence_at(place) for place in dict.fromkeys(places)]
+        yield DraftRow(prediction, candidate.reason, sentences, x.variants, y.variants)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -23,6 +24,7 @@ from ..pairs.review import DRAFT_COLUMNS
 from ..terms.entries import Entry, addresses, lengths
 from ..terms.variants import is_variant
 from ..util.arrays import ranges
+from ..util.forks import map_forked
 from ..util.storage import write_whole
 
 COLUMNS = [*PREDICTION_COLUMNS, *DRAFT_COLUMNS]
@@ -62,17 +64,23 @@ def join_variants(variants: Sequence[str]) -> str:
     return VARIANT_SEPARATOR.join(form for form in variants if VARIANT_SEPARATOR not in form)
 
 
-def with_variants(classifier: Classifier, rows: Sequence[DraftRow]) -> list[DraftRow]:
+def with_variants(
+    classifier: Classifier, rows: Sequence[DraftRow], workers: int = 1
+) -> list[DraftRow]:
     """Add to each row's variants the inflections in which the corpus has its terms."""
-    pairs = [Pair(row.prediction.x, row.prediction.y, pos=row.prediction.pos) for row in rows]
-    resolved = (entries for batch in classifier.batches(pairs) for entries in batch.entries)
-    forms: dict[tuple, list[str]] = {}
 
-    def others(term: str, entry: Entry, pos: str | None, known: Sequence[str]) -> list[str]:
-        if entry.shapes not in forms:
-            forms[entry.shapes] = _written_forms(classifier.index, entry)
+    def written(terms: Sequence[tuple[str, str | None]]) -> list[list[str]]:
+        batches = classifier.batches([Pair(text, text, pos=pos) for text, pos in terms])
+        return [_written_forms(classifier.index, x) for b in batches for x, _, _ in b.entries]
+
+    predictions = (row.prediction for row in rows)
+    terms = list(dict.fromkeys((text, p.pos) for p in predictions for text in (p.x, p.y)))
+    forms = dict(zip(terms, map_forked(written, terms, workers), strict=True))
+
+    @cache
+    def others(term: str, pos: str | None, known: tuple[str, ...]) -> list[str]:
         distinct = {term.lower(): term}
-        for form in (*known, *forms[entry.shapes]):
+        for form in (*known, *forms[term, pos]):
             if is_variant(form, term, pos, classifier.pack):
                 distinct.setdefault(form.lower(), form)
         return list(distinct.values())[1:]
@@ -80,10 +88,10 @@ def with_variants(classifier: Classifier, rows: Sequence[DraftRow]) -> list[Draf
     return [
         replace(
             row,
-            x_variants=others(row.prediction.x, x, pos, row.x_variants),
-            y_variants=others(row.prediction.y, y, pos, row.y_variants),
+            x_variants=others(row.prediction.x, row.prediction.pos, tuple(row.x_variants)),
+            y_variants=others(row.prediction.y, row.prediction.pos, tuple(row.y_variants)),
         )
-        for row, (x, y, pos) in zip(rows, resolved, strict=True)
+        for row in rows
     ]
 
 

@@ -1,27 +1,22 @@
 """The pairs of a corpus's terms that the pack's lexicon and glossary list."""
 
 from collections.abc import Iterator
+from itertools import chain
 
-from ..terms.extraction import Term
+from ..terms.term import Term
 from .vocabulary import Vocabulary
 
 # A weaker path through the lexicon leads by a rare sense.
 MIN_WEIGHT = 0.3
-MAX_PATHS, MAX_PAIRS = 8, 15_000
-# The lexicon's links between words that the corpus seldom uses say nothing of its domain.
-MIN_KEYNESS = 1.0
+MAX_PATHS = 8
 _WANTED = ("synonym", "antonym", "hypernym", "holonym")
 
 
-def known_pairs(vocabulary: Vocabulary) -> list[tuple[Term, Term]]:
-    """Those with the highest keyness first."""
-    keyness = {}
-    for term, text in (*_in_glossary(vocabulary), *_in_lexicon(vocabulary)):
+def known_pairs(vocabulary: Vocabulary) -> Iterator[tuple[Term, Term]]:
+    for term, text in chain(_in_glossary(vocabulary), _in_lexicon(vocabulary)):
         other = vocabulary.lookup(text, term.pos)
         if other and other is not term and term.pos != "ADV":
-            keyness[term, other] = min(term.keyness, other.keyness)
-    wanted = (pair for pair in keyness if keyness[pair] >= MIN_KEYNESS)
-    return sorted(wanted, key=lambda pair: -keyness[pair])[:MAX_PAIRS]
+            yield term, other
 
 
 def _in_glossary(vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:

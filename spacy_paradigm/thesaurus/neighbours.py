@@ -1,33 +1,55 @@
 """Terms that are near in meaning, since most synonyms never meet in a sentence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..lang.pack import Pack
-from ..terms.extraction import Term
+from ..terms.term import Term
 from ..util.arrays import Array
 
-BLOCK_ROWS = 500
+# A parent is sought among the commonest terms only.
+MAX_PARENTS = 20_000
+BLOCK_ROWS = 256
+# Among more terms than this, each of so many groups puts up only its nearest.
+GROUPS = 2048
 
 
-def term_vectors(terms: Sequence[Term], pack: Pack) -> Array:
-    """(terms, width): by the encoder, or by the word vectors of a pack that has none."""
-    texts = [term.text for term in terms]
-    return pack.encoder.vectors(texts) if pack.encoder else pack.vectors.lookup(texts)
+def near_pairs(terms: Sequence[Term], vectors: Array, n: int) -> Array:
+    """(pairs, 2): the row of each term, with those of the n nearest of its word class."""
+    return _stacked([nearest(vectors, vectors, rows, rows, n) for rows in _by_class(terms)])
 
 
-def nearest(vectors: Array, rows: Array, among: Array, n: int) -> Iterator[tuple[int, int, float]]:
-    """(row, one of its n nearest other rows of `among`, their cosine)."""
-    others, n = vectors[among].T, min(n, len(among))
-    for start in range(0, len(rows) if n else 0, BLOCK_ROWS):
-        block = rows[start : start + BLOCK_ROWS]
-        cosines = vectors[block] @ others
-        cosines[block[:, None] == among] = 0
-        for _ in range(n):
-            best = np.arange(len(block)), cosines.argmax(axis=1)
-            found = zip(
-                block.tolist(), among[best[1]].tolist(), cosines[best].tolist(), strict=True
-            )
-            yield from ((row, other, cosine) for row, other, cosine in found if cosine > 0)
-            cosines[best] = 0
+def parent_pairs(terms: Sequence[Term], parents: Array, vectors: Array, n: int) -> Array:
+    """The same for the n terms whose vectors are nearest to each term's vector in `parents`."""
+    counts, found = np.array([term.count for term in terms]), []
+    for rows in _by_class(terms):
+        commonest = rows[np.argsort(-counts[rows], kind="stable")[:MAX_PARENTS]]
+        found.append(nearest(parents, vectors, rows, np.sort(commonest), n))
+    return _stacked(found)
+
+
+def nearest(queries: Array, vectors: Array, rows: Array, among: Array, n: int) -> Array:
+    """(pairs, 2): each row with the rows of `among` whose vectors are nearest to its query.
+
+    They are n + 1 less the row itself, which is mostly its own nearest.
+    """
+    depth = -(-len(among) // GROUPS)
+    # (depth, groups). Repeated rows fill the table up.
+    table = np.resize(among, (depth, min(GROUPS, len(among))))
+    others, taken, found = vectors[table.ravel()].T, min(n + 1, table.shape[1]), []
+    for block in np.array_split(rows, 1 + len(rows) // BLOCK_ROWS):
+        cosines = (queries[block] @ others).reshape(len(block), *table.shape)
+        groups = np.argpartition(-cosines.max(axis=1), taken - 1)[:, :taken]
+        members = np.take_along_axis(cosines, groups[:, None], axis=2).argmax(axis=1)
+        found.append(np.stack([block.repeat(taken), table[members, groups].ravel()], axis=1))
+    pairs = _stacked(found)
+    return pairs[pairs[:, 0] != pairs[:, 1]]
+
+
+def _by_class(terms: Sequence[Term]) -> list[Array]:
+    classes = np.array([term.pos for term in terms])
+    return [np.flatnonzero(classes == name) for name in np.unique(classes)]
+
+
+def _stacked(parts: Sequence[Array]) -> Array:
+    return np.vstack([np.zeros((0, 2), np.int64), *parts])

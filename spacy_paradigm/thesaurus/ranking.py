@@ -5,13 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..pairs.pair import Prediction
-from .candidates import Candidate
+from .candidates import MAX_KEYNESS, Candidate
 
 # What a reader cannot see in the two terms themselves is worth most.
 WORTH_OF_REASON = {"head": 0.7, "variant": 0.7}
 WORTH_OF_LABEL = {"cohyponym": 0.4, "antonym": 0.7}
-# Beyond this keyness, a term is the domain's own, however frequent it is.
-MAX_KEYNESS = 100
 # Each better row with the same term takes this much off a row's worth.
 REPEAT_DISCOUNT = 0.1
 MAX_SIBLINGS_OF_TERM, MAX_SIBLING_SHARE, MIN_SIBLINGS = 1, 0.05, 20

@@ -11,7 +11,7 @@ from ..evidence.occurrences import Token
 from ..lang.pack import Pack
 from ..terms.abbreviations import defined_in
 from ..terms.citation import Spelling, cite
-from ..terms.extraction import Term
+from ..terms.term import Term
 from .harvest import Place, Seen
 from .vocabulary import Vocabulary
 

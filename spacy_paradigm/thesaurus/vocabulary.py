@@ -11,13 +11,16 @@ from ..corpus.index.segment import Segment
 from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
 from ..terms.entries import addresses, lengths, resolve
-from ..terms.extraction import Term, count_mentions, describe, ranked_terms
+from ..terms.extraction import count_mentions, describe, ranked_terms
 from ..terms.mentions import Mentions
+from ..terms.plurals import merge_plurals
+from ..terms.term import Term
 from ..util.arrays import find, owners
 from .harvest import Harvest, harvest
 
-# The terms with the highest keyness, and the commonest, among which are the general ones.
-MAX_KEY_TERMS, MAX_COMMON_TERMS = 40_000, 10_000
+# The terms with the highest keyness, and the commonest, among which are the general ones and the
+# everyday words for the others.
+MAX_KEY_TERMS, MAX_COMMON_TERMS = 25_000, 65_000
 # The pairs of a kind of statement that are taken, the most often stated first.
 MAX_STATED_PAIRS, MAX_CLOSE_PAIRS = 40_000, 10_000
 CLOSE = ("list", "meeting")
@@ -56,8 +59,9 @@ def corpus_vocabulary(index: Index, pack: Pack, meetings: bool) -> Vocabulary:
     found = harvest(index, pack, select, closed=False, meetings=meetings)
     _limit(found, chosen.tolist())
     stated = np.array([key for x, y, _ in found.stated for key in (x, y)], np.uint64)
-    by_key = {term.key: term for term in describe(index, pack, counts, np.union1d(chosen, stated))}
-    return Vocabulary(pack, [by_key[key] for key in chosen.tolist()], by_key, found, False)
+    by_key = merge_plurals(describe(index, pack, counts, np.union1d(chosen, stated)), pack)
+    terms = {by_key[key].key: by_key[key] for key in chosen.tolist()}
+    return Vocabulary(pack, list(terms.values()), by_key, found, False)
 
 
 def listed_vocabulary(index: Index, pack: Pack, listed: Sequence[str]) -> Vocabulary:

@@ -19,7 +19,7 @@ def right_share(relations, pairs):
 
 
 @pytest.mark.parametrize("lang", ["en", "de"])
-@pytest.mark.parametrize(("name", "floor"), [("fresh", 0.7), ("everyday", 0.85)])
+@pytest.mark.parametrize(("name", "floor"), [("fresh", 0.9), ("everyday", 0.93)])
 def test_accuracy_stays_above_its_floor(lang, name, floor):
     pairs = read_pairs(ROOT / "benchmarks" / "pairs" / f"{name}-{lang}.tsv")
     assert right_share(blank_component(lang), pairs) >= floor
@@ -76,3 +76,16 @@ def test_explain_gives_its_grounds_in_words():
 def test_the_starter_knows_what_it_was_taught():
     pairs = [Pair("Cold", "hot"), Pair("dogs", "animals"), Pair("spoon", "equinox")]
     assert blank_component().classifier.was_taught(pairs).tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("lang", "things", "categories"),
+    [
+        ("en", "flute lettuce pillow herring copper ladder", "weapon bird illness currency fruit"),
+        ("de", "Flöte Salat Kissen Hering Kupfer Leiter", "Waffe Vogel Krankheit Währung Obst"),
+    ],
+)
+def test_a_general_word_is_no_parent_of_everything(lang, things, categories):
+    pairs = [(x, y) for x in things.split() for y in categories.split()]
+    predictions = blank_component(lang).classify_pairs(pairs)
+    assert sum(p.label == "hypernym" for p in predictions) <= len(pairs) / 10

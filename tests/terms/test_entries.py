@@ -167,3 +167,8 @@ def test_a_lemma_keeps_the_capitals_that_the_corpus_usually_gives_it():
     relations.collect([Doc(relations.nlp.vocab, words, sent_starts=starts, **tags)])
     assert relations.classify("PCB", "HOT").lemmas == ("PCB", "hot")
     assert relations.classify("PCBs", "hot").lemmas == ("PCB", "hot")
+
+
+def test_a_hyphenated_spelling_is_not_found_with_a_space(english):
+    english.collect(["The stand-by or the spare is used.", "They stand by the spare."], fast=True)
+    assert english.evidence("standby", "spare").count == 1

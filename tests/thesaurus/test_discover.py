@@ -1,15 +1,20 @@
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from spacy_paradigm.pairs.pair import Prediction
-from spacy_paradigm.terms.extraction import Term
+from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.lang.vectors import unit
+from spacy_paradigm.pairs.pair import LABELS, Prediction
+from spacy_paradigm.terms.term import Term
 from spacy_paradigm.thesaurus.calibration import calibrated
 from spacy_paradigm.thesaurus.candidates import Candidate, find_candidates
 from spacy_paradigm.thesaurus.discover import discover, vocabulary_of
-from spacy_paradigm.thesaurus.neighbours import nearest
+from spacy_paradigm.thesaurus.neighbours import GROUPS, nearest
 from spacy_paradigm.thesaurus.ranking import MIN_SIBLINGS, ranked
 
 DAIRY = [
@@ -93,20 +98,37 @@ def test_the_domains_pairs_come_first_and_siblings_do_not_flood():
     assert len(rows) == 2 + MIN_SIBLINGS
 
 
-def test_calibration_weighs_the_reason():
-    state = {"trust": 1.0, "features": ["list"], "weights": {"unrelated": [np.log(81)]}}
-    candidates, predictions = zip(judged("a", "b"), judged("c", "d", reason="list"), strict=True)
-    kept, overruled = calibrated(state, candidates, predictions)
-    assert (kept.label, overruled.label) == ("synonym", "unrelated")
-    assert [kept.score, overruled.score] == pytest.approx([0.9, 0.9], abs=0.002)
+def test_calibration_weighs_the_reason_and_keeps_a_users_own_label():
+    pack = installed_pack("en")
+    scores = dict.fromkeys(LABELS, 0.0) | {"synonym": 0.3, "cohyponym": 0.5, "brand": 0.2}
+    rows = [judged("relay", "switch", reason=reason) for reason in ("alias", "list")]
+    predictions = [replace(prediction, scores=scores) for _, prediction in rows]
+    named, listed = calibrated(pack.calibration, [c for c, _ in rows], predictions, pack)
+    assert named.scores["synonym"] > 2 * listed.scores["synonym"]
+    assert named.scores["brand"] == 0.2
+    assert sum(named.scores.values()) == pytest.approx(1, abs=1e-5)
 
 
-def test_nearest_agrees_with_sorting():
-    vectors = np.abs(np.random.default_rng(0).normal(size=(30, 4)))
-    rows, among = np.arange(30), np.arange(0, 30, 2)
-    found = {(row, other) for row, other, _ in nearest(vectors, rows, among, 3)}
-    by_cosine = [sorted(set(among) - {r}, key=lambda o: -vectors[r] @ vectors[o]) for r in rows]
-    assert found == {(row, other) for row in rows for other in by_cosine[row][:3]}
+@given(st.integers(1, 40), st.integers(1, 5), st.integers(0, 99))
+def test_nearest_agrees_with_sorting(size, n, seed):
+    vectors = unit(np.random.default_rng(seed).normal(size=(size, 4)))
+    rows = np.arange(size)
+    found = set(map(tuple, nearest(vectors, vectors, rows, rows, n).tolist()))
+    by_cosine = [sorted(set(rows) - {r}, key=lambda o: -vectors[r] @ vectors[o]) for r in rows]
+    assert found == {(row, other) for row in rows for other in by_cosine[row][:n]}
+
+
+def test_among_many_terms_the_nearest_is_still_found():
+    vectors = unit(np.random.default_rng(0).normal(size=(2 * GROUPS + 7, 8)))
+    queries, among = vectors[::-1], np.arange(100, len(vectors))
+    found = set(map(tuple, nearest(queries, vectors, np.arange(100), among, 3).tolist()))
+    assert found >= {(row, len(vectors) - 1 - row) for row in range(100)}
+
+
+def test_a_parent_is_found_that_no_sentence_names(english):
+    english.collect(["Take ibuprofen now.", "A painkiller helps.", "The garden is green."])
+    found = {(p.x, p.y, p.label) for p, _ in english.discover()}
+    assert ("ibuprofen", "painkiller", "hypernym") in found
 
 
 def test_the_terms_command(paradigm, tmp_path):
