@@ -28,7 +28,7 @@ from spacy_paradigm.util.arrays import Array
 
 SURE = 0.9
 EVIDENCE = {
-    "form": ("form", "term_form", "term_parts"),
+    "form": ("form", "term_form"),
     "corpus": ("association", "frames", "lexicon_patterns"),
     "lexicon, glossary and vectors": ("lexicon", "glossary", "term_network"),
     "encoder": ("term_encoder",),

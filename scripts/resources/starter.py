@@ -30,7 +30,7 @@ from .starter_pairs import training_pairs
 
 GROUPS = (
     *("association", "frames", "lexicon_patterns"),
-    *("form", "term_form", "term_parts"),
+    *("form", "term_form"),
     *("lexicon", "glossary", "term_network", "term_encoder"),
 )
 BALANCE = 0.3

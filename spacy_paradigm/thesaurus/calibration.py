@@ -26,7 +26,7 @@ LOG_SCALE = 3
 MIN_COUNT, MAX_KEYNESS = 3, 15
 BLOCK_ROWS = 10_000
 _CLASSES = ("NOUN", "VERB", "ADJ")
-_SOURCES = ("glossary", "lexicon", "term_network", "term_parts", "term_form")
+_SOURCES = ("glossary", "lexicon", "term_network", "term_form")
 
 
 def features(
