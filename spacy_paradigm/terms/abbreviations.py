@@ -41,7 +41,9 @@ class AbbreviationFinder:
         cues = pack.statements.get("abbreviations", {})
         before_short, before_long = cues.get("before_short", []), cues.get("before_long", [])
         self.articles = _any_of(cues.get("articles", []))
-        self.opening = _any_of([*before_short, *before_long, *cues.get("in_brackets", [])])
+        # "(die Abkürzung für …)" has an article before its cue.
+        led = [f"{article} {cue}" for article in cues.get("articles", []) for cue in before_long]
+        self.opening = _any_of([*before_short, *before_long, *led, *cues.get("in_brackets", [])])
         self.before_short, self.before_long = _any_of(before_short), _any_of(before_long)
         self.after_short = re.compile(f" {_any_of(cues.get('after_short', [])).pattern}$")
         # A sentence without one of these tokens defines nothing.

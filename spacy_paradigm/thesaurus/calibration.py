@@ -24,7 +24,11 @@ FLOOR = 1e-3
 LOG_SCALE = 3
 # In a short text all terms are rare and very key, which says nothing against them.
 MIN_COUNT, MAX_KEYNESS = 3, 15
+# The networks doubt rare names. But where a sentence gives one as another's, and the starter is
+# sure of it, this share of the labelled candidates are synonyms.
+SURE, NAMED_SCORE = 0.9, 0.7
 BLOCK_ROWS = 10_000
+_SYNONYM = LABELS.index("synonym")
 _CLASSES = ("NOUN", "VERB", "ADJ")
 _SOURCES = ("glossary", "lexicon", "term_network", "term_form")
 
@@ -87,6 +91,14 @@ def _scores(predictions: Sequence[Prediction], labels: Sequence[str]) -> Array:
     return np.array([[p.scores[label] for label in labels] for p in predictions], np.float32)
 
 
+def _with_least_synonym(chances: Array, least: Array) -> Array:
+    """The other labels give way in proportion. chances: (rows, labels). least: (rows,)."""
+    raised = np.maximum(chances[:, _SYNONYM], least)
+    chances = chances * ((1 - raised) / (1 - chances[:, _SYNONYM]).clip(FLOOR**2))[:, None]
+    chances[:, _SYNONYM] = raised
+    return chances
+
+
 def calibrated(
     state: State, candidates: Sequence[Candidate], predictions: Sequence[Prediction], pack: Pack
 ) -> list[Prediction]:
@@ -96,7 +108,10 @@ def calibrated(
         block = predictions[start : start + BLOCK_ROWS]
         inputs = features(candidates[start : start + BLOCK_ROWS], block, pack)
         chances = softmax(np.mean([network.logits(inputs) for network in networks], axis=0))
-        chances *= _scores(block, LABELS).sum(axis=1, keepdims=True)
+        own = _scores(block, LABELS)
+        is_named = [c.reason == "alias" for c in candidates[start : start + BLOCK_ROWS]]
+        chances = _with_least_synonym(chances, NAMED_SCORE * (is_named & (own[:, _SYNONYM] > SURE)))
+        chances *= own.sum(axis=1, keepdims=True)
         for prediction, row in zip(block, chances.tolist(), strict=True):
             scores = prediction.scores | dict(zip(LABELS, row, strict=True))
             label = max(scores, key=scores.__getitem__)

@@ -58,9 +58,9 @@ def _cited(tokens: Sequence[Token], opens_sentence: bool, is_singular: bool, pac
     """Only what is inflected is changed: "Zentralen Banken der Länder" up to its first noun."""
     if pack.phrases.declined:
         end = next((n for n, token in enumerate(tokens) if token.pos != "ADJ"), 0) + 1
-        is_inflected = tokens[end - 1].pos == "NOUN" and (
-            end == len(tokens) or tokens[end - 1].space
-        )
+        # Two nouns in a row are a foreign name, such as Volume Group.
+        ends_phrase = end == len(tokens) or tokens[end - 1].space and tokens[end].text.islower()
+        is_inflected = tokens[end - 1].pos == "NOUN" and ends_phrase
     else:
         end, is_inflected = len(tokens), is_singular
     if not is_inflected:

@@ -29,6 +29,7 @@ def defined(text, lang):
         ("Der Personenkraftwagen (kurz: Pkw) hält.", "Pkw", "Personenkraftwagen"),
         ("Die Europäische Union, kurz EU, tagt.", "EU", "Europäische Union"),
         ("Das Gesetz (Wasserhaushaltsgesetz - WHG) gilt.", "WHG", "Wasserhaushaltsgesetz"),
+        ('Das RAM (die Abkürzung für "Random Access Memory") hält.', "RAM", "Random Access Memory"),
         ("Der DWD (Deutscher Wetterdienst) warnt.", "DWD", "Deutscher Wetterdienst"),
     ],
 )

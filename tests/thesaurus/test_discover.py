@@ -10,12 +10,15 @@ from hypothesis import strategies as st
 from spacy_paradigm.lang.pack import installed_pack
 from spacy_paradigm.lang.vectors import unit
 from spacy_paradigm.pairs.pair import LABELS, Prediction
+from spacy_paradigm.terms.plurals import merge_plurals
 from spacy_paradigm.terms.term import Term
 from spacy_paradigm.thesaurus.calibration import calibrated
 from spacy_paradigm.thesaurus.candidates import Candidate, find_candidates
 from spacy_paradigm.thesaurus.discover import discover, vocabulary_of
+from spacy_paradigm.thesaurus.export.links import MIN_SCORE
 from spacy_paradigm.thesaurus.neighbours import GROUPS, nearest
 from spacy_paradigm.thesaurus.ranking import MIN_SIBLINGS, ranked
+from spacy_paradigm.thesaurus.senses import doubt_many_senses
 
 DAIRY = [
     "We sell dairy products such as ice cream.",
@@ -73,6 +76,32 @@ def test_a_short_form_ends_at_its_bracket(english):
 def test_german_long_forms_are_cited(german):
     found = reasons(german, ["Das ist ein Beschluss der Europäischen Zentralbank (EZB)."])
     assert found["EZB", "Europäische Zentralbank"] == "abbreviation"
+
+
+def test_a_foreign_long_form_stays_as_it_is(german):
+    assert reasons(german, ["Wir legen eine Rate Table (RT) an."])["RT", "Rate Table"]
+
+
+def test_a_name_that_one_sentence_gives_is_drafted(english):
+    english.collect(["The frizzer, also called the snark valve, is long."])
+    found = {(frozenset([p.x, p.y]), p.label) for p, _ in english.discover()}
+    assert (frozenset(["frizzer", "snark valve"]), "synonym") in found
+
+
+def test_a_word_of_many_senses_is_not_exported_unchecked(english):
+    rows = [judged("take", "capture"), judged("windpipe", "trachea")]
+    many, few = (p.score for _, p in doubt_many_senses(rows, english.classifier.pack))
+    assert many < MIN_SCORE <= few
+
+
+def test_a_capitalised_plural_is_no_term_of_its_own():
+    counts = {"sign": 9, "Signs": 3, "window": 4, "Windows": 9}
+    terms = [Term(text, "NOUN", n, 1, (), key) for key, (text, n) in enumerate(counts.items())]
+    merged = merge_plurals(terms, installed_pack("en"))
+    assert [(t.text, t.count) for t in merged.values()] == [
+        *[("sign", 12)] * 2,
+        *[("window", 4), ("Windows", 9)],
+    ]
 
 
 def test_a_list_allows_no_other_terms(english):
