@@ -22,9 +22,10 @@ class CandidateFinder:
     def find(self, passages: Passages) -> list[Candidate]:
         """Two heads may have several candidates, of which the weightiest comes first."""
         terms = SentenceTerms(passages)
+        whole = [term for term in terms.fixed() if not terms.is_cut(term)]
         alike = (
             [terms.between(term.start, term.stop) for term in pair]
-            for pair in find_pairs(terms.fixed(), passages, self.has_corpus)
+            for pair in find_pairs(whole, passages, self.has_corpus)
         )
         stated = [*self._abbreviated(terms), *StatementReader(terms).candidates()]
         settled = {candidate.heads for candidate in stated if candidate.is_settled}

@@ -26,9 +26,7 @@ class Doubter:
 
     def _is_misread(self, stated: Candidate) -> bool:
         first, second = sorted([stated.x, stated.y])
-        # "Ein-" of "Ein- und Ausgang" is half a word.
-        is_cut = any(self.passages.forms[term.stop - 1].endswith("-") for term in (first, second))
-        if is_cut or self.terms.is_possessor(second):
+        if self.terms.is_cut(first) or self.terms.is_cut(second) or self.terms.is_possessor(second):
             return True
         # In "a play for the radio is called", it is not the radio that is.
         if stated.reason in ("alias", "naming"):

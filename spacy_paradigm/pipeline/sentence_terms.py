@@ -67,6 +67,10 @@ class SentenceTerms:
     def is_name(self, term: Term) -> bool:
         return bool(self.ends_name[term.head] and not self.passages.plurals[term.head])
 
+    def is_cut(self, term: Term) -> bool:
+        """Whether it is half a word, as "Ein-" of "Ein- und Ausgang" is."""
+        return self.passages.forms[term.stop - 1].endswith("-")
+
     def is_possessor(self, term: Term) -> bool:
         following = self.passages.beside(term.stop - 1, 1).form
         return len(following) > 1 and following in self.passages.pack.phrases.possessives

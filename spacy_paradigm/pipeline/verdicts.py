@@ -12,8 +12,8 @@ from .candidate import ABBREVIATION, ATTACHED, TRANSLATION, Candidate
 # By how much each kind of wording multiplies the odds that the model gives its label.
 LIFTS = {
     ABBREVIATION: 10_000,
-    **dict.fromkeys(["alias", "example", "definition", "part"], 300),
-    "naming": 100,
+    **dict.fromkeys(["alias", "definition"], 300),
+    **dict.fromkeys(["example", "part", "naming"], 100),
     TRANSLATION: 30,
     "bracket": 10,
     "contrast": 3,
@@ -25,8 +25,8 @@ RIVAL_DOUBT = 4
 # The model answers for the senses that fit each other best, which two words that merely share a
 # sentence often do not have. Opposites do.
 UNSTATED_LIFTS = {
-    "synonym": 0.1,
-    **dict.fromkeys(["hypernym", "hyponym"], 0.2),
+    "synonym": 0.05,
+    **dict.fromkeys(["hypernym", "hyponym"], 0.1),
     **dict.fromkeys(["cohyponym", "holonym", "meronym"], 0.5),
 }
 # The model cannot rule out what a sentence states.

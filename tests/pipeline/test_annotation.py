@@ -99,6 +99,11 @@ def test_the_words_within_a_term_are_not_paired(english):
     assert not annotated(english, "Then season with salt.")
 
 
+def test_half_a_word_is_no_term(german):
+    found = annotated(german, "Der Strom kommt aus Kohle-, Gas- und Wasserkraftwerken.")
+    assert not {term for x, _, y in found for term in (x, y)} & {"Kohle-", "Gas-"}
+
+
 def test_x_and_y_are_the_heads(english):
     doc = english.nlp("We  sell kitchen appliances such as air fryers.")
     (found,) = doc._.paradigm_relations
