@@ -36,8 +36,9 @@ def _singulars(term: Term, nouns: dict[str, Term], pack: Pack) -> Iterator[Term]
     text, last = term.text.lower(), term.text.rpartition(" ")[2]
     if last.isupper() or not text.endswith(("s", *_COMPOUND_ENDINGS)):
         return
-    # A lower-case word that the tagger knows has its lemma already: physics is no physic.
-    if not last.islower() and text.endswith("s"):
+    # The word table knows which lower-case words are plurals: physics is no physic.
+    is_singular = last.islower() and not (pack.words and pack.words.noun_lemma(last) != last)
+    if not is_singular and text.endswith("s"):
         for stem in text[:-1], text.removesuffix("es"), text.removesuffix("ies") + "y":
             found = nouns.get(stem)
             is_word = pack.forms.has_compounds and term.text in pack.lexicon

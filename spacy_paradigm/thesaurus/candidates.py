@@ -1,6 +1,7 @@
 """The pairs of terms that are worth classifying, each with the grounds for it."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
@@ -31,6 +32,8 @@ MAX_HEADS, MAX_HEAD_PAIRS = 2, 35_000
 MAX_KEYNESS = 100
 # Two shorter words that differ by a letter are seldom the same word.
 MIN_VARIANT_CHARS = 6
+# Two identifiers with the same letters are seldom one thing: F_LOCK and flock.
+_CODE = re.compile(r"_|[a-z][A-Z.]|\b[A-Z]-[a-z]\b")
 
 
 @dataclass(slots=True)
@@ -147,6 +150,7 @@ def _respellings(vocabulary: Vocabulary) -> Iterator[Ground]:
     for term in vocabulary.terms:
         for text in term.variants if term.pos == "NOUN" else ():
             is_respelled = fold(text) == fold(term.text) and _words(text) != _words(term.text)
+            is_respelled &= not _CODE.search(f"{text} {term.text}")
             if is_respelled and not (vocabulary.pack.phrases.declined and is_broken(text)):
                 yield replace(term, text=text, variants=()), term, "variant", 1, None
                 break

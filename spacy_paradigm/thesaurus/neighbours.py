@@ -47,8 +47,9 @@ def nearest(queries: Array, vectors: Array, rows: Array, among: Array, n: int) -
 
 
 def _by_class(terms: Sequence[Term]) -> list[Array]:
-    classes = np.array([term.pos for term in terms])
-    return [np.flatnonzero(classes == name) for name in np.unique(classes)]
+    """Adverbs are left out, since their neighbours are mostly function words."""
+    classes = np.array([term.pos for term in terms], str)
+    return [np.flatnonzero(classes == name) for name in np.unique(classes) if name != "ADV"]
 
 
 def _stacked(parts: Sequence[Array]) -> Array:

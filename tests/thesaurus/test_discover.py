@@ -78,6 +78,11 @@ def test_german_long_forms_are_cited(german):
     assert found["EZB", "Europäische Zentralbank"] == "abbreviation"
 
 
+def test_identifiers_with_the_same_letters_are_no_variants(english):
+    found = reasons(english, ["Pass F_LOCK to it.", "Then the flock is called.", "Use a flock."])
+    assert "variant" not in found.values()
+
+
 def test_a_foreign_long_form_stays_as_it_is(german):
     assert reasons(german, ["Wir legen eine Rate Table (RT) an."])["RT", "Rate Table"]
 
