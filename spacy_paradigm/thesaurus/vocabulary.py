@@ -61,6 +61,8 @@ def corpus_vocabulary(index: Index, pack: Pack, meetings: bool) -> Vocabulary:
     stated = np.array([key for x, y, _ in found.stated for key in (x, y)], np.uint64)
     by_key = merge_plurals(describe(index, pack, counts, np.union1d(chosen, stated)), pack)
     terms = {by_key[key].key: by_key[key] for key in chosen.tolist()}
+    # A singular may be too rare to have an example of its own.
+    found.examples = {by_key[k].key: found.examples[k] for k in chosen.tolist()} | found.examples
     return Vocabulary(pack, list(terms.values()), by_key, found, False)
 
 

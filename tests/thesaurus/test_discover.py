@@ -83,6 +83,15 @@ def test_identifiers_with_the_same_letters_are_no_variants(english):
     assert "variant" not in found.values()
 
 
+def test_a_rare_singular_is_shown_by_its_plurals_sentence(german):
+    filler = [f"Das Haus {n} ist alt und der Garten {n} ist sehr klein." for n in range(200)]
+    plural = [f"Wir kennen {n} Fahrzeugarten hier." for n in range(3)]
+    german.collect([*filler, *plural, "Ein Moped ist eine Fahrzeugart."], fast=True)
+    vocabulary = vocabulary_of(german.classifier)
+    assert vocabulary.lookup("Fahrzeugarten", "NOUN").text == "Fahrzeugart"
+    assert {term.key for term in vocabulary.terms} <= vocabulary.found.examples.keys()
+
+
 def test_a_foreign_long_form_stays_as_it_is(german):
     assert reasons(german, ["Wir legen eine Rate Table (RT) an."])["RT", "Rate Table"]
 
