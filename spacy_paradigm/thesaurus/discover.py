@@ -11,10 +11,10 @@ from ..util.forks import map_forked
 from .calibration import calibrated
 from .candidates import DIRECTED, Candidate, find_candidates
 from .decisions import keep_decisions
+from .doubts import doubt_unstated
 from .draft import DraftRow
 from .harvest import Place
 from .ranking import Judged, ranked
-from .senses import doubt_many_senses
 from .vocabulary import Vocabulary, corpus_vocabulary, listed_vocabulary
 
 MIN_SCORE = 0.6
@@ -58,7 +58,7 @@ def judge(
     if rows and state and classifier.pack.encoder and _uses_starter(classifier):
         candidates, predictions = zip(*rows, strict=True)
         adjusted = calibrated(state, candidates, predictions, classifier.pack)
-        rows = doubt_many_senses(list(zip(candidates, adjusted, strict=True)), classifier.pack)
+        rows = doubt_unstated(list(zip(candidates, adjusted, strict=True)), classifier.pack)
     return settled + [_swapped(row) if row[1].label in GENERAL_FIRST else row for row in rows]
 
 

@@ -15,10 +15,10 @@ from spacy_paradigm.terms.term import Term
 from spacy_paradigm.thesaurus.calibration import calibrated
 from spacy_paradigm.thesaurus.candidates import Candidate, find_candidates
 from spacy_paradigm.thesaurus.discover import discover, vocabulary_of
+from spacy_paradigm.thesaurus.doubts import doubt_unstated
 from spacy_paradigm.thesaurus.export.links import MIN_SCORE
 from spacy_paradigm.thesaurus.neighbours import GROUPS, nearest
 from spacy_paradigm.thesaurus.ranking import MIN_SIBLINGS, ranked
-from spacy_paradigm.thesaurus.senses import doubt_many_senses
 
 DAIRY = [
     "We sell dairy products such as ice cream.",
@@ -32,10 +32,10 @@ def reasons(relations, texts, terms=None):
     return {(c.x.text, c.y.text): c.reason for c in find_candidates(relations.index, vocabulary)}
 
 
-def judged(x, y, label="synonym", keyness=1.0, reason="neighbour"):
+def judged(x, y, label="synonym", keyness=1.0, reason="neighbour", score=0.9):
     terms = (Term(text, "NOUN", 5, keyness, (), hash(text)) for text in (x, y))
-    scores = {label: 0.9, "unrelated": 0.1}
-    prediction = Prediction(x, y, label, 0.9, scores, ("form",), (x, y), "NOUN", 0)
+    scores = {label: score, "unrelated": 1 - score}
+    prediction = Prediction(x, y, label, score, scores, ("form",), (x, y), "NOUN", 0)
     return Candidate(*terms, None, {reason: 1}), prediction
 
 
@@ -103,8 +103,8 @@ def test_a_name_that_one_sentence_gives_is_drafted(english):
 
 
 def test_a_word_of_many_senses_is_not_exported_unchecked(english):
-    rows = [judged("take", "capture"), judged("windpipe", "trachea")]
-    many, few = (p.score for _, p in doubt_many_senses(rows, english.classifier.pack))
+    rows = [judged("take", "capture", score=0.99), judged("windpipe", "trachea", score=0.99)]
+    many, few = (p.score for _, p in doubt_unstated(rows, english.classifier.pack))
     assert many < MIN_SCORE <= few
 
 
