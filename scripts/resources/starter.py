@@ -46,6 +46,7 @@ MAX_GAP, MAX_EXCERPTED = 4, 3
 # A corpus sets two terms against each other if it joins them so often, and in this share of the
 # rarer one's places. It equates them if it calls one by the other's name at all.
 MIN_JOINED, MIN_JOINED_SHARE = 4, 0.03
+OVERRULED_COPIES = 2
 _JOINING = ("and", "or", "list", "either", "both", "contrast")
 
 
@@ -173,14 +174,21 @@ def _overruling(
 
     rarer = np.expm1(_column(rows, "association", "rarer"))
     joined = count(*_JOINING) >= np.maximum(MIN_JOINED, MIN_JOINED_SHARE * rarer)
+    apart = joined & (count("alias", "gloss", "bracket") == 0)
     cases = [
-        (joined & (count("alias", "gloss", "bracket") == 0), "cohyponym", "synonym"),
+        (apart, "cohyponym", "synonym"),
+        (apart, "antonym", "synonym"),
         (count("alias") > 0, "synonym", "cohyponym"),
         (count("alias") > 0, "synonym", "unrelated"),
     ]
     for is_clear, label, believed in cases:
-        chosen = rows.take(np.flatnonzero(is_clear & (labels[rows.pairs] == label)))
+        clear = np.flatnonzero(is_clear & (labels[rows.pairs] == label))
+        chosen = rows.take(clear.repeat(OVERRULED_COPIES))
         others = random.choice(np.flatnonzero(labels == believed), len(chosen.pairs))
+        if label == "antonym":
+            # Near synonyms that a text sets against each other are siblings, and no opposites.
+            siblings = random.choice(np.flatnonzero(labels == "cohyponym"), len(others))
+            chosen = chosen._replace(pairs=siblings)
         yield chosen.beside(general.take(others))
 
 

@@ -12,8 +12,8 @@ from .candidate import ABBREVIATION, ATTACHED, TRANSLATION, Candidate
 # By how much each kind of wording multiplies the odds that the model gives its label.
 LIFTS = {
     ABBREVIATION: 10_000,
-    **dict.fromkeys(["alias", "definition"], 300),
-    **dict.fromkeys(["example", "part", "naming"], 100),
+    **dict.fromkeys(["alias", "definition", "part"], 300),
+    **dict.fromkeys(["example", "naming"], 100),
     TRANSLATION: 30,
     "bracket": 10,
     "contrast": 3,

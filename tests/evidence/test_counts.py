@@ -73,6 +73,6 @@ def test_a_sample_is_bounded_and_estimates_the_count():
 
 def test_a_table_without_a_full_stop_is_cut_and_counted():
     relations = blank_component()
-    with pytest.warns(UserWarning, match="1 long sentences"):
+    with pytest.warns(UserWarning, match="Long sentences cut: 1"):
         relations.collect([make_doc(VOCAB, "a " + "to " * 2000 + "b")])
     assert (relations.index.n_tokens, relations.index.n_sentences) == (2002, 4)
