@@ -9,6 +9,8 @@ from .common import Code, Encoding, IndexDir, Lang, Pipeline, open_source
 
 # Each takes memory, and more gain little beside the steps that one process does.
 MAX_WORKERS = 4
+# Beyond this, those steps take most of the time, and workers would add half to the memory.
+MAX_FORKED_TOKENS = 25_000_000
 
 
 def main(
@@ -18,9 +20,7 @@ def main(
     terms: Annotated[Path | None, typer.Option(help="Relate only these terms, one a line")] = None,
     min_score: Annotated[float | None, typer.Option(help="[default: 0.6]", min=0, max=1)] = None,
     output: Annotated[Path | None, typer.Option(help="A new .xlsx or .tsv file")] = None,
-    workers: Annotated[
-        int | None, typer.Option(help="[default: the cores, up to 4]", min=1)
-    ] = None,
+    workers: Annotated[int | None, typer.Option(help="[default: up to 4]", min=1)] = None,
     code: Code = None,
     encoding: Encoding = "utf-8",
 ) -> None:
@@ -35,7 +35,8 @@ def main(
     listed = list(map(read_term, read_terms(terms, encoding))) if terms else None
     classifier = open_source(pipeline, lang, index, code).classifier
     min_score = MIN_SCORE if min_score is None else min_score
-    workers = workers or min(available_cores(), MAX_WORKERS)
+    is_large = classifier.index.n_tokens > MAX_FORKED_TOKENS
+    workers = workers or (1 if is_large else min(available_cores(), MAX_WORKERS))
     rows = discover(classifier, listed, min_score, workers) if listed != [] else []
     rows = with_variants(classifier, rows, workers)
     if output:
