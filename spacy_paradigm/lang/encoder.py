@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..util.arrays import Array, softmax
+from ..util.arrays import Array, offsets_of, softmax
 from ..util.cores import available_cores
 from ..util.hashset import HashSet
 from ..util.network import Network
@@ -60,7 +60,7 @@ class TermEncoder:
         for start in range(0, len(terms), BLOCK_TERMS):
             states = self.read_alone(terms[start : start + BLOCK_TERMS])
             sizes = np.array([len(term) for term in states])
-            sums = np.add.reduceat(np.vstack(states, dtype=np.float32), sizes.cumsum() - sizes)
+            sums = np.add.reduceat(np.vstack(states, dtype=np.float32), offsets_of(sizes)[:-1])
             means[start : start + len(states)] = sums / sizes[:, None]
         return means
 

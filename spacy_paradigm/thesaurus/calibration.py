@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..lang.normalize import CLASSES
 from ..lang.pack import Pack
 from ..pairs.pair import LABELS, Prediction
 from ..terms.term import Term
@@ -29,7 +30,6 @@ MIN_COUNT, MAX_KEYNESS = 3, 15
 SURE, NAMED_SCORE = 0.9, 0.7
 BLOCK_ROWS = 10_000
 _SYNONYM = LABELS.index("synonym")
-_CLASSES = ("NOUN", "VERB", "ADJ")
 _SOURCES = ("glossary", "lexicon", "term_network", "term_form")
 
 
@@ -62,7 +62,7 @@ def _of_pair(candidate: Candidate, prediction: Prediction) -> list[float]:
     grounds, (x, y) = candidate.grounds, (term.text.lower() for term in (candidate.x, candidate.y))
     return [
         *(1 + math.log(grounds[r]) / 2 if grounds.get(r) else 0 for r in REASONS),
-        *(candidate.x.pos == name for name in _CLASSES),
+        *(candidate.x.pos == name for name in CLASSES),
         *(name in prediction.sources for name in _SOURCES),
         math.log1p(candidate.against),
         math.log1p(prediction.count) / LOG_SCALE,
