@@ -6,9 +6,11 @@ import numpy as np
 
 from ..evidence.batch import Batch
 from ..lang.glossary import Glossary
+from ..lang.lexicon import Reach
 from ..lang.pack import Pack
 from ..pairs.pair import LABELS
-from .group import WORD_VECTORS, Columns, MirroredGroup, sided, where_known
+from .group import WORD_VECTORS, Columns, MirroredGroup, distinct, sided, where_known
+from .overlaps import overlaps, path_name
 
 _CLOSE = ("term", "synonyms")
 _AROUND = ("antonyms", "parents", "grandparents", "ancestors", "wholes")
@@ -20,7 +22,7 @@ _PATHS = [
     *product(("parents", "grandparents"), repeat=2),
     ("wholes", "wholes"),
 ]
-_PATH_NAMES = [" & ".join(sorted([f"{a} of X", f"{b} of Y"])) for a, b in _PATHS]
+_PATH_NAMES = [path_name(*path) for path in _PATHS]
 
 
 def stated_labels(batch: Batch) -> list[list[str]]:
@@ -30,9 +32,29 @@ def stated_labels(batch: Batch) -> list[list[str]]:
         return [[] for _ in batch.pairs]
     glossary = batch.pack.glossary
     return [
-        glossary.labels(*terms) or glossary.labels(pair.x, pair.y)
-        for terms, pair in zip(batch.terms.tolist(), batch.pairs, strict=True)
+        glossary.labels(x, y) or ([] if (x, y) == pair[:2] else glossary.labels(pair.x, pair.y))
+        for (x, y), pair in zip(batch.terms.tolist(), batch.pairs, strict=True)
     ]
+
+
+def _surroundings(glossary: Glossary, terms: list[str]) -> dict[str, Reach]:
+    """The terms around each, over several statements."""
+    step, itself = glossary.step, glossary.start(terms)
+    # A listed term is among its own synonyms.
+    synonyms = step(itself, "synonym")
+    is_other = synonyms.node != itself.node[itself.start.searchsorted(synonyms.start)]
+    parents = step(synonyms, "hypernym")
+    grandparents = step(parents, "hypernym")
+    return {
+        "term": itself,
+        "synonyms": Reach(*(column[is_other] for column in synonyms)),
+        "antonyms": step(synonyms, "antonym"),
+        "parents": parents,
+        "grandparents": grandparents,
+        "ancestors": step(grandparents, "hypernym"),
+        "wholes": step(synonyms, "holonym"),
+        "kinds": step(itself, "hyponym"),
+    }
 
 
 class GlossaryStatements(MirroredGroup):
@@ -48,12 +70,12 @@ class GlossaryStatements(MirroredGroup):
                 counts[LABELS.index(label), row] += 1
         columns = dict(zip(map(sided, LABELS), np.log1p(counts), strict=True))
         glossary = Glossary.of([]) if "lexicon" in batch.pack.own else batch.pack.glossary
-        around = {term: glossary.surroundings(term) for term in set(batch.terms.ravel())}
-        sides = [(around[x], around[y]) for x, y in batch.terms.tolist()]
-        touch = np.array([[not x[a].isdisjoint(y[b]) for a, b in _PATHS] for x, y in sides])
-        columns |= dict(zip(_PATH_NAMES, touch.T, strict=True))
-        for place, side in enumerate("XY"):
-            for name in "term", "kinds", "parents":
-                columns[f"{name} of {side}"] = np.log1p([len(pair[place][name]) for pair in sides])
-        listed = np.array([bool(x["term"] and y["term"]) for x, y in sides])
+        terms, sides = distinct(batch.terms)
+        around = _surroundings(glossary, terms)
+        touching = overlaps({name: around[name] for name in (*_CLOSE, *_AROUND)}, sides)
+        columns |= {name: touching[name] for name in _PATH_NAMES}
+        for name in "term", "kinds", "parents":
+            sizes = np.log1p(np.bincount(around[name].start, minlength=len(terms)))[sides]
+            columns |= {f"{name} of X": sizes[::2], f"{name} of Y": sizes[1::2]}
+        listed = (columns["term of X"] > 0) & (columns["term of Y"] > 0)
         return where_known(listed | (counts.sum(axis=0) > 0), columns)

@@ -68,6 +68,13 @@ def _mirror(name: str) -> str:
     return " & ".join(sorted(name.translate(_MIRROR).split(" & ")))
 
 
+def distinct(terms: Array) -> tuple[list[str], Array]:
+    """Each of the (pairs, 2) terms once, and the number of each x and y in turn: (2 * pairs,)."""
+    numbers: dict[str, int] = {}
+    sides = [numbers.setdefault(term, len(numbers)) for term in terms.ravel().tolist()]
+    return list(numbers), np.array(sides, np.int64)
+
+
 def where_known(known: Array, columns: Columns) -> Columns:
     table = np.array(list(columns.values()), np.float32).reshape(len(columns), len(known))
     table[:, ~known] = np.nan

@@ -1,18 +1,19 @@
 """Where the neighbourhoods of two words in a lexicon touch."""
 
-from itertools import product
-
 import numpy as np
 
 from ..evidence.batch import Batch
 from ..lang.lexicon import Lexicon, Reach
 from ..lang.pack import Pack
-from ..util.arrays import Array, join, owners
-from .group import WORD_VECTORS, Columns, MirroredGroup, maxima, where_known
+from ..util.arrays import Array, join
+from .group import WORD_VECTORS, Columns, MirroredGroup, distinct, maxima, where_known
+from .overlaps import overlaps
 
 MAX_DEPTH = 6
 # So many of a word's strongest neighbours are compared with the other word's vector.
 COMPARED = 10
+# So many vectors at a time stay in the processor's cache.
+CACHED_ROWS = 128
 # The columns that say most plainly that the lexicon has a pair under a label.
 DIRECT_PATHS = {
     "synonym": ["senses of X & senses of Y"],
@@ -62,22 +63,12 @@ class LexiconPaths(MirroredGroup):
 
     def extract(self, batch: Batch) -> Columns:
         lexicon, size = batch.pack.lexicon, len(batch)
-        words, sides = np.unique(batch.names.ravel(), return_inverse=True)
-        near, concepts = neighbourhoods(lexicon, words.tolist())
-        columns = _overlaps(near, sides) | _overlaps(concepts, sides)
+        words, sides = distinct(batch.names)
+        near, concepts = neighbourhoods(lexicon, words)
+        columns = overlaps(near, sides) | overlaps(concepts, sides)
         for name in "synonyms", "antonyms", "antonyms of synonyms", "hypernyms":
             reach = near[name].strongest(COMPARED)
-            slots, rows = join(reach.start, sides)
-            nodes, inverse = np.unique(reach.node[rows], return_inverse=True)
-            table = batch.pack.vectors
-            found = np.array([table.row(word) for word in lexicon.words.tolist(nodes)], np.int64)
-            vectors = table.decode(found[found >= 0])
-            usable = (found >= 0)[inverse]
-            slots, rows = slots[usable], rows[usable]
-            others = batch.vectors.reshape(2 * size, -1)[slots ^ 1]
-            cosines = np.einsum(
-                "ij,ij->i", vectors[((found >= 0).cumsum() - 1)[inverse[usable]]], others
-            )
+            slots, rows, cosines = _compare(batch, reach, sides)
             weights = reach.weight[rows]
             best = maxima(slots, cosines * weights**0.25, 2 * size)
             mean = np.bincount(slots, cosines * weights, 2 * size) / (
@@ -97,19 +88,18 @@ class LexiconPaths(MirroredGroup):
         return where_known(listed.sum(axis=1) + batch.has_vectors >= 2, columns)
 
 
-def _overlaps(sets: dict[str, Reach], sides: Array) -> Columns:
-    """The strongest node that each set around x shares with each set around y."""
-    start, node, weight = map(np.concatenate, zip(*sets.values(), strict=True))
-    kind = owners(np.array([len(reach.node) for reach in sets.values()]))
-    keys = start << 24 | node
-    order = keys.argsort()
-    keys, weight, kind = keys[order], weight[order], kind[order]
-    x, y = sides[::2], sides[1::2]
-    pairs, of_x = join(keys >> 24, x)
-    matched, of_y = join(keys, y[pairs] << 24 | keys[of_x] & 0xFFFFFF)
-    pairs, of_x = pairs[matched], of_x[matched]
-    cells = (kind[of_x] * len(sets) + kind[of_y]) * len(x) + pairs
-    table = maxima(cells, weight[of_x] * weight[of_y], len(sets) ** 2 * len(x)).reshape(-1, len(x))
-    # The two halves of a name are sorted, so that its mirror image is a name too.
-    names = [" & ".join(sorted([f"{a} of X", f"{b} of Y"])) for a, b in product(sets, sets)]
-    return dict(zip(names, table, strict=True))
+def _compare(batch: Batch, reach: Reach, sides: Array) -> tuple[Array, Array, Array]:
+    """Each neighbour with a vector: its place in `sides`, its row, its cosine to the other word."""
+    table = batch.pack.vectors
+    nodes, inverse = np.unique(reach.node, return_inverse=True)
+    found = np.array(list(map(table.row, batch.pack.lexicon.words.tolist(nodes))), np.int64)
+    slots, rows = join(reach.start, sides)
+    usable = found[inverse[rows]] >= 0
+    slots, rows = slots[usable], rows[usable]
+    vectors, words = table.decode(found[found >= 0]), batch.vectors.reshape(len(sides), -1)
+    neighbours = ((found >= 0).cumsum() - 1)[inverse[rows]]
+    cosines = np.empty(len(rows), np.float32)
+    for start in range(0, len(rows), CACHED_ROWS):
+        block = slice(start, start + CACHED_ROWS)
+        cosines[block] = np.einsum("ij,ij->i", vectors[neighbours[block]], words[slots[block] ^ 1])
+    return slots, rows, cosines

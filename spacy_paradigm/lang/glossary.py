@@ -1,13 +1,14 @@
 """Statements about the terms of many fields, as they were listed."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ..util.arrays import Array, Strings, decode_lines, offsets_of, owners
+from ..util.arrays import Array, Strings, decode_lines, offsets_of, owners, ranges
 from ..util.storage import State
+from .lexicon import Reach
 from .normalize import TERM_CLASSES
 
 # What each further concept of a statement is to its first, and the reverse.
@@ -16,6 +17,22 @@ _REVERSE = {"hyponym": "hypernym", "meronym": "holonym"}
 
 # The label, the word class, and the concepts: each a list of synonyms.
 Statement = tuple[str, str, Sequence[Sequence[str]]]
+
+
+class _Mentions(NamedTuple):
+    """term, statement, concept: (mentions,). Concepts are numbered through all statements.
+
+    `concept_bounds` has each concept's first mention, and `firsts` each statement's first concept.
+    `by_term` holds the mentions in order of their terms, and `offsets` where each term's begin.
+    """
+
+    term: Array
+    statement: Array
+    concept: Array
+    concept_bounds: Array
+    firsts: Array
+    by_term: Array
+    offsets: Array
 
 
 class Glossary:
@@ -30,7 +47,6 @@ class Glossary:
         self._keys = _key("\n".join(self.terms)).split("\n")
         # Of the spellings with one key, the last stands for all.
         self._numbers = dict(zip(self._keys, range(len(self._keys)), strict=True))
-        self._linked: dict[str, dict[str, set[str]]] = {}
 
     @classmethod
     def of(cls, statements: Iterable[Statement], origins: Sequence[str] = ()) -> "Glossary":
@@ -66,34 +82,35 @@ class Glossary:
         found = (self._label(s, own, of_y[s]) for s, own in self._places(_key(x)) if s in of_y)
         return list(filter(None, found))
 
-    def surroundings(self, term: str) -> dict[str, frozenset[str]]:
-        """The keys of the terms around one, over several statements."""
-        itself = frozenset([_key(term)] if term in self else [])
-        synonyms = self._step(itself, "synonym")
-        parents = self._step(itself | synonyms, "hypernym")
-        grandparents = self._step(parents, "hypernym")
-        return {
-            "term": itself,
-            "synonyms": synonyms - itself,
-            "antonyms": self._step(synonyms, "antonym"),
-            "parents": parents,
-            "grandparents": grandparents,
-            "ancestors": self._step(grandparents, "hypernym"),
-            "wholes": self._step(synonyms, "holonym"),
-            "kinds": self._step(itself, "hyponym"),
-        }
+    def start(self, terms: Sequence[str]) -> Reach:
+        nodes = np.array([self._numbers.get(_key(term), -1) for term in terms], np.int64)
+        known = np.flatnonzero(nodes >= 0)
+        return Reach(known, nodes[known], np.ones(len(known)))
 
-    def _step(self, keys: frozenset[str], label: str) -> frozenset[str]:
-        return frozenset().union(*(self._links(key).get(label, ()) for key in keys))
+    def step(self, reach: Reach, label: str) -> Reach:
+        """The terms that have the label to those reached, each once. Not for cohyponyms."""
+        mentions = self._mentions
+        sizes = mentions.offsets[reach.node + 1] - mentions.offsets[reach.node]
+        rows = mentions.by_term[ranges(mentions.offsets[reach.node], sizes)]
+        first, lengths = self._partners(rows, label)
+        starts, nodes = reach.start.repeat(sizes).repeat(lengths), ranges(first, lengths)
+        paths = np.sort(starts * len(self.terms) + mentions.term[nodes])
+        paths = paths[np.diff(paths, prepend=-1) > 0]
+        return Reach(*np.divmod(paths, len(self.terms)), np.ones(len(paths)))
 
-    def _links(self, key: str) -> dict[str, set[str]]:
-        if key not in self._linked:
-            links = defaultdict(set)
-            for _, number, label in self._stated(key):
-                if label not in ("cohyponym", "unrelated", "meronym"):
-                    links[label].add(self._keys[number])
-            self._linked[key] = links
-        return self._linked[key]
+    def _partners(self, rows: Array, label: str) -> tuple[Array, Array]:
+        """For each of some mentions, where those with the label begin, and how many they are."""
+        mentions = self._mentions
+        concept, statement = mentions.concept[rows], mentions.statement[rows]
+        bounds = mentions.concept_bounds
+        if label == "synonym":
+            return bounds[concept], bounds[concept + 1] - bounds[concept]
+        first, after_last = mentions.firsts[statement], mentions.firsts[statement + 1]
+        is_first = concept == first
+        start = bounds[np.where(is_first, first + 1, first)]
+        stop = bounds[np.where(is_first, after_last, first + 1)]
+        fits = np.array([[_REVERSE.get(kind, kind) == label, kind == label] for kind in KINDS])
+        return start, (stop - start) * fits[self.state["kinds"][statement], is_first.astype(int)]
 
     def _stated(self, key: str) -> Iterator[tuple[int, int, str]]:
         """(statement, the other term's number, label)."""
@@ -113,17 +130,29 @@ class Glossary:
 
     def _places(self, key: str) -> list[tuple[int, int]]:
         """(statement, concept) of each mention."""
-        places, offsets = self._by_term
-        number = self._numbers.get(key)
-        return [] if number is None else places[offsets[number] : offsets[number + 1]].tolist()
+        if (number := self._numbers.get(key)) is None:
+            return []
+        mentions = self._mentions
+        rows = mentions.by_term[mentions.offsets[number] : mentions.offsets[number + 1]]
+        found = mentions.statement[rows].tolist(), self.state["concepts"][rows].tolist()
+        return list(zip(*found, strict=True))
 
     @cached_property
-    def _by_term(self) -> tuple[Array, list[int]]:
+    def _mentions(self) -> _Mentions:
         state = self.state
-        terms = np.array(list(map(self._numbers.__getitem__, self._keys)), int)[state["mentions"]]
-        places = np.stack([owners(state["sizes"]), state["concepts"]], axis=1)
-        counts = np.bincount(terms, minlength=len(self.terms))
-        return places[terms.argsort(kind="stable")], offsets_of(counts).tolist()
+        term = np.array(list(map(self._numbers.__getitem__, self._keys)), int)[state["mentions"]]
+        statement = owners(state["sizes"])
+        opens = np.diff(statement << 8 | state["concepts"], prepend=-1) != 0
+        concept_bounds = np.append(np.flatnonzero(opens), len(term))
+        return _Mentions(
+            term,
+            statement,
+            concept=opens.cumsum() - 1,
+            concept_bounds=concept_bounds,
+            firsts=concept_bounds.searchsorted(offsets_of(state["sizes"])),
+            by_term=term.argsort(kind="stable"),
+            offsets=offsets_of(np.bincount(term, minlength=len(self.terms))),
+        )
 
 
 def _key(term: str) -> str:
