@@ -119,6 +119,6 @@ commands:
 
   - name: build-resources
     help: "Rebuild the language packs that ship in the wheel"
-    script: ['python -m scripts.resources "${vars.dictionaries}" "${vars.calibration}"']
+    script: ['python -m scripts.resources --dictionaries "${vars.dictionaries}" --drafts "${vars.calibration}"']
     deps: ["corpus/indexes.json", "assets/model_labelled"]
     outputs: ["spacy_paradigm/data"]
