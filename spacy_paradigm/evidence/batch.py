@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import Any, TypeVar
 
@@ -175,18 +175,22 @@ def _patterns(block: Occurrences) -> tuple[Array, list[str]]:
 
 
 def _names(batch: Batch) -> Array:
-    def name(word: Entry, pos: str | None) -> str:
-        return batch.pack.spelling(word.lemma if " " in word.lemma else word.text, word.lemma, pos)
+    @cache
+    def name(text: str, lemma: str, pos: str | None) -> str:
+        return batch.pack.spelling(lemma if " " in lemma else text, lemma, pos)
 
-    names = [(name(x, pos), name(y, pos)) for x, y, pos in batch.entries]
+    names = [name(word.text, word.lemma, pos) for x, y, pos in batch.entries for word in (x, y)]
     return np.array(names, object).reshape(-1, 2)
 
 
 def _terms(batch: Batch) -> Array:
+    pack = batch.pack
+
     def term(typed: str, word: Entry, name: str) -> str:
-        pack = batch.pack
         if " " not in word.text and (pronoun := reflexive_in(typed, pack)):
             return f"{pronoun} {word.lemma}"
+        if name == word.text == word.lemma and name.isalpha():
+            return name
         # A name or short form may look like a plural: Windows, AIDS.
         if typed.isupper() or (word.text[0].isupper() and word.text in pack.lexicon):
             return word.text

@@ -31,6 +31,7 @@ class Forms:
         self._foldable = re.compile("|".join(self._folds) or "\n")
         # Words that folding would turn into other words, such as Maße.
         self._distinct = frozenset(state.get("distinct", ()))
+        self._distinct_folded = frozenset(map(self._respell, self._distinct))
         self._links: list[tuple[str, str]] = state.get("links", [])
         self._particles = frozenset(state.get("particles", ()))
         # Nearly every string of three letters is some rare word, so few of them count as a head.
@@ -59,11 +60,13 @@ class Forms:
         """The same for many words, which is several times quicker."""
         text = _joined("\n".join([*words, ""]).lower())
         folded = self._respell(text).split("\n")[:-1]
-        if self._distinct:
+        if not self._distinct_folded.isdisjoint(folded):
             both = zip(text.split("\n"), folded, strict=False)
             folded = [joined if joined in self._distinct else new for joined, new in both]
         # A word of nothing but separators keeps them.
-        return [new or word for new, word in zip(folded, words, strict=True)]
+        if "" in folded:
+            return [new or word for new, word in zip(folded, words, strict=True)]
+        return folded
 
     def unfold(self, folded: str) -> list[str]:
         """The lower-case spellings without hyphens that fold to this one, itself first."""
@@ -72,6 +75,8 @@ class Forms:
         pattern, originals = self._unfoldings
         # Splitting leaves the plain stretches at the even places.
         parts = pattern.split(folded, MAX_UNFOLDED)
+        if len(parts) == 1:
+            return parts
         choices = [originals[part] if n % 2 else [part] for n, part in enumerate(parts)]
         return [word for word in map("".join, product(*choices)) if word not in self._distinct]
 
@@ -106,6 +111,8 @@ class Forms:
 
     def _listed(self, folded: str, word_class: int) -> list[str]:
         table = self.table(word_class)
+        if word_class != ADJ:
+            return table[folded].split("|") if folded in table else []
         for stem in self._stems(folded, word_class):
             if lemmas := table.get(stem):
                 return lemmas.split("|")

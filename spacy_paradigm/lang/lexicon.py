@@ -1,5 +1,6 @@
 """A lexicon as weighted graphs over words and concepts (sets of synonyms)."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..util.arrays import Array, Strings, find, offsets_of, ranges
 from ..util.storage import State
-from .normalize import word_keys
+from .normalize import word_key, word_keys
 
 # Each graph, and whether its sources are words or concepts.
 GRAPHS = {
@@ -71,8 +72,8 @@ class Lexicon:
         return Reach(known, nodes[known], np.ones(len(known)))
 
     def __contains__(self, word: str) -> bool:
-        keys = self.state["keys"]
-        place = keys.searchsorted(key := word_keys([word])[0])
+        keys, key = self.state["keys"].data, word_key(word)
+        place = bisect_left(keys, key)
         return place < len(keys) and keys[place] == key
 
     def step(

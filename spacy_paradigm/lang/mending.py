@@ -8,7 +8,7 @@ import numpy as np
 from .forms import ADJ, NOUN, VERB, Forms
 from .normalize import OTHER
 from .pack import Pack
-from .tags import CODES, FINITE, WORD_CLASS
+from .tags import CLASS_OF, CODES, FINITE
 from .tokens import Tokens
 from .wordtable import WordTable
 
@@ -16,8 +16,7 @@ MAX_REMEMBERED = 1_000_000
 # So many tokens may stand between "Ein-" and the compound that completes it.
 MAX_SHARING_DISTANCE = 6
 _NAME, _NOUN = CODES["PROPN"], CODES["NOUN"]
-_CLASS_OF = WORD_CLASS.tolist()
-_MENDED = [c != OTHER or code in (CODES["X"], CODES["ADV"]) for code, c in enumerate(_CLASS_OF)]
+_MENDED = [c != OTHER or code in (CODES["X"], CODES["ADV"]) for code, c in enumerate(CLASS_OF)]
 _ENDINGS = "emnrstßai"
 _LINKS = {",", "/", "und", "oder", "bzw.", "sowie", "noch", "als", "auch", "beziehungsweise"}
 
@@ -46,7 +45,7 @@ class Mender:
         self.complete_shared_parts(tokens)
 
     def mend(self, form: str, lemma: str, pos: int) -> tuple[str, int]:
-        forms, word_class = self.forms, _CLASS_OF[pos]
+        forms, word_class = self.forms, CLASS_OF[pos]
         # Most rare words are nouns or names that end in no inflection.
         if not (_MENDED[pos] and form[-1:].islower()) or (
             lemma == form and form[0].isupper() and form[-1] not in _ENDINGS
@@ -101,7 +100,7 @@ class Mender:
                 row = tokens.ids[other]
                 if not cut[other] and tokens.forms[row] not in _LINKS:
                     part, whole = tokens.forms[tokens.ids[place]], tokens.lemmas[row]
-                    is_noun = WORD_CLASS[tokens.pos[row]] == NOUN and abs(other - place) > 1
+                    is_noun = CLASS_OF[tokens.pos[row]] == NOUN and abs(other - place) > 1
                     if is_noun and (lemma := next(self._completions(part, whole), None)):
                         tokens.ids[place] = tokens.add_type(part, lemma, _NOUN)
                     break

@@ -53,5 +53,9 @@ def word_keys(words: Iterable[str]) -> Array:
     return hashes(map(str.lower, words)) & ~CLASS_BITS
 
 
+def word_key(word: str) -> int:
+    return hash_string(word.lower()) & ~3
+
+
 def cut_word(word: str) -> list[str]:
     return [word[start : start + MAX_WORD_CHARS] for start in range(0, len(word), MAX_WORD_CHARS)]

@@ -17,3 +17,4 @@ WORD_CLASS = np.array(
     [{"NOUN": 0, "PROPN": 0, "VERB": 1, "ADJ": 2}.get(UPOS[code], OTHER) for code in PLAIN],
     np.uint8,
 )
+CLASS_OF: list[int] = WORD_CLASS.tolist()

@@ -3,16 +3,18 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..util.arrays import Array, decode_lines
 from ..util.storage import State
 from .normalize import OTHER
-from .tags import CODES, WORD_CLASS
+from .tags import CLASS_OF, CODES
 from .tokens import Tokens
 
 MAX_READINGS = 3
 MAX_ENDING = 6
 _NOUN, _NAME = CODES["NOUN"], CODES["PROPN"]
-REPAIRED = [word_class != OTHER and code != _NAME for code, word_class in enumerate(WORD_CLASS)]
+REPAIRED = [word_class != OTHER and code != _NAME for code, word_class in enumerate(CLASS_OF)]
 
 
 def ending_keys(form: str) -> Iterator[str]:
@@ -54,15 +56,22 @@ class WordTable:
         self.right: Array = state["right"]
         self.edits: list[tuple[bool, int, str]] = state["edits"]
         self.repairs: dict[str, str] = state["repairs"]
+        # A single cell is read several times quicker from a flat view than from an array.
+        columns = self.edit_ids, self.pos, self.scores.astype(np.float32)
+        self._edit_ids, self._pos, self._scores = (column.ravel().data for column in columns)
 
     def row(self, form: str) -> int:
         rows = self.rows
-        if form in rows:
-            return rows[form]
+        if (row := rows.get(form)) is not None:
+            return row
         for key in ending_keys(form):
             if key in rows:
                 return rows[key]
         return 0
+
+    def has(self, word: str) -> bool:
+        """Whether it has the word in any letter case."""
+        return word in self.rows or word.lower() in self.rows or word.capitalize() in self.rows
 
     def lemma(self, form: str, edit_id: int) -> str:
         lower, strip, ending = self.edits[edit_id]
@@ -71,26 +80,25 @@ class WordTable:
 
     def noun_lemma(self, form: str) -> str | None:
         """The lemma of a form that is most often a noun."""
-        row = self.row(form)
-        return self.lemma(form, self.edit_ids[row, 0]) if self.pos[row, 0] == _NOUN else None
+        cell = self.row(form) * MAX_READINGS
+        return self.lemma(form, self._edit_ids[cell]) if self._pos[cell] == _NOUN else None
 
     def readings(self, word: str) -> list[tuple[str, str, int, float]]:
         """(spelling, lemma, word class, frequency) for a word in any letter case.
 
         A word that the table lacks gets one guess for each spelling, with frequency 0.
         """
-        spellings = list(dict.fromkeys([word, word.lower(), word.capitalize()]))
-        known = [(form, self.rows[form]) for form in spellings if form in self.rows]
-        found = []
-        for form, row in known or [(form, self.row(form)) for form in spellings]:
-            columns = self.edit_ids[row].tolist(), self.pos[row].tolist(), self.scores[row].tolist()
-            for edit, pos, score in list(zip(*columns, strict=True))[: None if known else 1]:
-                lemma = self.lemma(form, edit)
-                if pos == _NOUN and lemma == form:
+        rows, spellings = self.rows, dict.fromkeys([word, word.lower(), word.capitalize()])
+        known, found = [form for form in spellings if form in rows], []
+        for form in known or spellings:
+            first = self.row(form) * MAX_READINGS
+            for cell in range(first, first + (MAX_READINGS if known else 1)):
+                if (score := self._scores[cell]) == -math.inf:
+                    break
+                lemma, pos = self.lemma(form, self._edit_ids[cell]), self._pos[cell]
+                if pos == _NOUN and lemma == form and cell > first:
                     lemma = self.noun_lemma(form) or form
-                if score > -math.inf:
-                    frequency = math.exp(score) if known else 0.0
-                    found.append((form, lemma, int(WORD_CLASS[pos]), frequency))
+                found.append((form, lemma, CLASS_OF[pos], math.exp(score) if known else 0.0))
         return found
 
 

@@ -1,6 +1,7 @@
 """Find what a typed term stands for in an index, whatever its spelling and inflection."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..corpus.index.segment import Segment
 from ..lang.normalize import OTHER, TERM_CLASSES
 from ..lang.pack import Pack
 from ..util.arrays import Array
+from ..util.garbage import collection_paused
 from .citation import with_capitals_of
 from .places import Places, Shape, find_places
 from .readings import FROM_TABLE, Word, read_words
@@ -18,6 +20,8 @@ from .typed import cite_phrase, cite_word, head_place, plain_text, split_words
 
 # A longer phrase is looked for only as it was typed.
 MAX_RESPELLED_WORDS = 5
+
+_Spelling = tuple[str, ...]
 
 
 class Entry(NamedTuple):
@@ -49,44 +53,31 @@ class Resolved(NamedTuple):
 class _Typed:
     """A typed term, and the sequences of words that may spell it in the corpus."""
 
-    def __init__(self, typed: str, index: Index, pack: Pack) -> None:
-        self.text = plain_text(typed, pack)
-        self.parts = split_words(self.text)
-        self.others = sorted(set(self._other_spellings(index, pack))) if index.segments else []
+    __slots__ = ("head", "others", "phrase", "text", "whole")
 
-    def _other_spellings(self, index: Index, pack: Pack) -> Iterator[tuple[str, ...]]:
-        parts = self.parts
-        for at, word in enumerate(parts if len(parts) <= MAX_RESPELLED_WORDS else ()):
-            for two in two_word_spellings(index, pack, word):
-                yield (*parts[:at], *two, *parts[at + 1 :])
-            if at:
-                yield (*parts[: at - 1], parts[at - 1] + word, *parts[at + 1 :])
-
-    def spellings(self) -> set[str]:
-        return {self.text, *self.parts, *(word for other in self.others for word in other)}
-
-    def read(self, words: dict[str, Word]) -> None:
-        self.words, self.whole = words, words[self.text]
-        self.phrase = [words[part] for part in self.parts]
-        is_one = self.parts == [self.text] or self._is_token()
-        self.head = self.whole if is_one else self.phrase[head_place(self.phrase)]
+    def __init__(
+        self, text: str, parts: list[str], others: Sequence[_Spelling], words: Mapping[str, Word]
+    ) -> None:
+        self.text = text
+        self.whole = self.head = words[text]
+        self.phrase = () if parts[0] == text else [words[part] for part in parts]
+        self.others = [[words[word] for word in other] for other in others] if others else ()
+        if self.phrase and not self._is_token():
+            self.head = self.phrase[head_place(self.phrase)]
 
     def _is_token(self) -> bool:
         """Whether the corpus has a phrase as one token: max_size, but not a stray heartattack."""
         return self.whole.is_in_corpus and not self.whole.lemma(None).isalnum()
 
-    def shapes(self, word_class: int | None) -> list[Shape]:
-        found: list[Shape] = []
-        if self.head is self.whole:
-            found.append((self.whole.keys(word_class),))
-        if self.parts != [self.text]:
+    def shapes(self, word_class: int | None) -> tuple[Shape, ...]:
+        found: list[Shape] = [(self.whole.keys(word_class),)] if self.head is self.whole else []
+        if self.phrase:
             found.append(tuple(tuple(word.weights) for word in self.phrase))
-        for other in self.others:
-            words = [self.words[word] for word in other]
+        for words in self.others:
             if all(word.is_in_corpus for word in words):
                 keys = (tuple(word.weights) for word in words)
                 found.append(tuple(keys) if words[1:] else (words[0].keys(word_class),))
-        return found
+        return tuple(dict.fromkeys(found) if len(found) > 1 else found)
 
     def cite(self, word_class: int | None, pack: Pack) -> str:
         if self.head is self.whole:
@@ -94,48 +85,78 @@ class _Typed:
         return cite_phrase(self.text, self.phrase, word_class, pack)
 
     def show(self, lemma: str) -> str:
-        return with_capitals_of(self.text, lemma) if self.whole.has_usual_capitals else lemma
+        return with_capitals_of(self.text, lemma) if self.whole.capitals_lead > 0 else lemma
 
 
+@collection_paused()
 def resolve(
     index: Index, pack: Pack, pairs: Sequence[tuple[str, str, str | None]]
 ) -> list[Resolved]:
     """The entries of (x, y, word class) queries. No class means the one most shared."""
-    typed = {text: _Typed(text, index, pack) for text in {t for pair in pairs for t in pair[:2]}}
-    words = read_words(index, pack, {word for term in typed.values() for word in term.spellings()})
-    for term in typed.values():
-        term.read(words)
-    weights = {text: term.head.class_weights() for text, term in typed.items()}
+    if not pairs:
+        return []
+    xs, ys, given = zip(*pairs, strict=True)
+    typed = _read_terms(index, pack, dict.fromkeys(xs + ys))
+    terms = [typed[text] for text in xs + ys]
     classes = [
-        TERM_CLASSES.index(pos) if pos else _shared_class(weights[x], weights[y])
-        for x, y, pos in pairs
+        TERM_CLASSES.index(pos) if pos else _shared_class(x.head, y.head)
+        for x, y, pos in zip(terms, terms[len(xs) :], given, strict=False)
     ]
-    wanted = list({(w, c) for (x, y, _), c in zip(pairs, classes, strict=True) for w in (x, y)})
-    found = _entries(index, pack, [(typed[text], word_class) for text, word_class in wanted])
-    entries = dict(zip(wanted, found, strict=True))
+    # A term has one entry for each word class in which it is asked for.
+    numbers: dict[tuple[_Typed, int | None], int] = {}
+    rows = [numbers.setdefault(q, len(numbers)) for q in zip(terms, classes * 2, strict=True)]
+    entries = _entries(index, pack, *zip(*numbers, strict=True))
     return [
-        Resolved(entries[x, c], entries[y, c], None if c is None else TERM_CLASSES[c])
-        for (x, y, _), c in zip(pairs, classes, strict=True)
+        Resolved(entries[x], entries[y], None if c is None else TERM_CLASSES[c])
+        for x, y, c in zip(rows, rows[len(xs) :], classes, strict=False)
     ]
 
 
-def _entries(index: Index, pack: Pack, queries: list[tuple[_Typed, int | None]]) -> Iterator[Entry]:
-    lemmas = [term.cite(word_class, pack) for term, word_class in queries]
-    shapes = [term.shapes(word_class) for term, word_class in queries]
-    for place, key, _, _ in respelled_entries(index, pack.forms, lemmas):
-        if queries[place][1] in (key & 3, None) and key not in shapes[place][0][0]:
-            shapes[place].append(((key,),))
-    counts = index.counts(np.array([_first_key(found) for found in shapes], np.uint64)).tolist()
-    distinct = [tuple(dict.fromkeys(found)) for found in shapes]
-    varied = list(dict.fromkeys(filter(_has_several_keys, distinct)))
-    places: dict[tuple[Shape, ...], dict[Segment, Places]] = {found: {} for found in varied}
-    for segment in index.segments if varied else ():
-        for found, here in zip(varied, find_places(segment, pack.phrases, varied), strict=True):
-            places[found][segment] = here
-    for (term, _), lemma, found, count in zip(queries, lemmas, distinct, counts, strict=True):
-        if own := places.get(found):
-            count = sum(len(here.addresses) for here in own.values())
-        yield Entry(term.text, lemma, term.show(lemma), found, count, own)
+def _read_terms(index: Index, pack: Pack, typed: Collection[str]) -> dict[str, _Typed]:
+    texts = [plain_text(text, pack) for text in typed]
+    parts = list(map(split_words, texts))
+    needed = set(chain.from_iterable(parts))
+    others: list[Sequence[_Spelling]] = [()] * len(texts)
+    if index.segments:
+        in_two = two_word_spellings(index, pack, needed)
+        for number, own in enumerate(parts):
+            if len(own) > 1 or own[0] in in_two:
+                others[number] = sorted(set(_other_spellings(own, in_two)))
+                needed.update(*others[number])
+    words = read_words(index, pack, needed.union(texts))
+    return dict(zip(typed, map(_Typed, texts, parts, others, repeat(words)), strict=True))
+
+
+def _other_spellings(parts: list[str], in_two: Mapping[str, set[_Spelling]]) -> Iterator[_Spelling]:
+    for at, word in enumerate(parts if len(parts) <= MAX_RESPELLED_WORDS else ()):
+        for two in in_two.get(word, ()):
+            yield (*parts[:at], *two, *parts[at + 1 :])
+        if at:
+            yield (*parts[: at - 1], parts[at - 1] + word, *parts[at + 1 :])
+
+
+def _entries(
+    index: Index, pack: Pack, terms: Sequence[_Typed], classes: Sequence[int | None]
+) -> list[Entry]:
+    lemmas = list(map(_Typed.cite, terms, classes, repeat(pack)))
+    shapes = list(map(_Typed.shapes, terms, classes))
+    counts = [0] * len(terms)
+    places: list[dict[Segment, Places] | None] = [None] * len(terms)
+    if index.segments:
+        first_keys = np.fromiter(map(_first_key, shapes), np.uint64)
+        rows, keys, _ = respelled_entries(index, pack.forms, lemmas)
+        new = keys != first_keys[rows]
+        for row, key in zip(rows[new].tolist(), keys[new].tolist(), strict=True):
+            is_known = key in shapes[row][0][0] or ((key,),) in shapes[row]
+            if classes[row] in (key & 3, None) and not is_known:
+                shapes[row] += (((key,),),)
+        counts = index.counts(first_keys).tolist()
+        varied = [row for row, own in enumerate(shapes) if _has_several_keys(own)]
+        found = find_places(index.segments, pack.phrases, [shapes[row] for row in varied])
+        for row, own in zip(varied, found, strict=True):
+            places[row], counts[row] = own, sum(len(here.addresses) for here in own.values())
+    texts, shown = [term.text for term in terms], map(_Typed.show, terms, lemmas)
+    return list(map(Entry, texts, lemmas, shown, shapes, counts, places))
 
 
 def _has_several_keys(shapes: Sequence[Shape]) -> bool:
@@ -146,11 +167,12 @@ def _first_key(shapes: Sequence[Shape]) -> int:
     return shapes[0][0][0] if shapes[0][0] else 0
 
 
-def _shared_class(x: list[float], y: list[float]) -> int | None:
-    shared = list(map(min, x, y))
+def _shared_class(x: Word, y: Word) -> int | None:
+    of_x, of_y = x.class_weights, y.class_weights
+    shared = [a if a < b else b for a, b in zip(of_x, of_y, strict=True)]
     most = max(shared)
     # Two words that the corpus has in different classes are looked for in all.
-    if most == shared[OTHER] or most < FROM_TABLE < min(max(x), max(y)):
+    if most == shared[OTHER] or most < FROM_TABLE < min(max(of_x), max(of_y)):
         return None
     return shared.index(most)
 

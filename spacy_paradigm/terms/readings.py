@@ -1,6 +1,5 @@
 """What a typed word may be: its lemmas and word classes in the corpus and in the pack."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -22,40 +21,46 @@ RARE_WEIGHT = 25
 FROM_TABLE = 1e-4
 # How frequent a word counts as if only the dictionary of forms has it.
 LISTED_FREQUENCY = 1.0
+_AUXILIARY = CODES["AUX"]
 
 
 class Word:
     """The readings of one typed word: a weight and a lemma for each entry key."""
 
+    __slots__ = ("_class_weights", "auxiliary", "capitals_lead", "lemmas", "text", "weights")
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.weights: dict[int, float] = {}
         self.lemmas: dict[int, str] = {}
-        self.auxiliaries: set[int] = set()
-        # How often the corpus has it with each choice of capitals. Only counted for one like PCBs.
-        self.casings = Counter[str]()
+        # Its key as an auxiliary verb, if it is one.
+        self.auxiliary = 0
+        # How much more often the corpus has its capitals than others. Only for one like PCBs.
+        self.capitals_lead = 0
+        self._class_weights: list[float] = []
 
     def add(self, key: int, lemma: str, spelling: str, weight: float) -> None:
-        if spelling == self.text:
-            weight *= 100 if len(spelling) > 1 and spelling.isupper() else 5
-        elif len(spelling) > 1 and spelling.isupper():
-            weight /= 100
-        self.weights[key] = self.weights.get(key, 0) + weight
-        self.lemmas.setdefault(key, lemma)
+        if spelling.isupper() and len(spelling) > 1:
+            weight = weight * 100 if spelling == self.text else weight / 100
+        elif spelling == self.text:
+            weight *= 5
+        if key in self.weights:
+            self.weights[key] += weight
+        else:
+            self.weights[key], self.lemmas[key] = weight, lemma
 
     @property
     def is_in_corpus(self) -> bool:
-        return max(self.weights.values(), default=0) > FROM_TABLE
+        return bool(self.weights) and max(self.weights.values()) > FROM_TABLE
 
     @property
-    def has_usual_capitals(self) -> bool:
-        return self.casings[self.text] * 2 > self.casings.total()
-
     def class_weights(self) -> list[float]:
-        totals = [0.0] * (OTHER + 1)
-        for key, weight in self.weights.items():
-            totals[VERB if key in self.auxiliaries else key & 3] += weight
-        return totals
+        """Summed when first asked for, which is after the last reading."""
+        if not self._class_weights:
+            self._class_weights = totals = [0.0] * (OTHER + 1)
+            for key, weight in self.weights.items():
+                totals[VERB if key == self.auxiliary else key & 3] += weight
+        return self._class_weights
 
     def lemma(self, word_class: int | None) -> str:
         """The likeliest in a word class."""
@@ -66,33 +71,53 @@ class Word:
         if not self.weights:
             return ()
         best = self._best(word_class)
+        if word_class == best & 3 and not self.auxiliary:
+            return (best,)
         stem = best & ~3
         if word_class is None:
             return tuple(range(stem, stem + OTHER + 1))
-        if word_class == VERB and stem | OTHER in self.auxiliaries:
+        if word_class == VERB and stem | OTHER == self.auxiliary:
             return stem | VERB, stem | OTHER
         # German tags "schnell" as an adjective wherever it stands.
         return (best if word_class == OTHER else stem | word_class,)
 
     def _best(self, word_class: int | None) -> int:
-        also = self.auxiliaries if word_class == VERB else ()
-        keys = [k for k in self.weights if k & 3 == word_class or k in also] or list(self.weights)
-        return max(keys, key=self.weights.__getitem__) if len(keys) > 1 else keys[0]
+        weights = self.weights
+        if len(weights) == 1:
+            return next(iter(weights))
+        best, most, also = 0, 0.0, self.auxiliary if word_class == VERB else 0
+        for key, weight in weights.items():
+            if weight > most and (key & 3 == word_class or key == also):
+                best, most = key, weight
+        return best or max(weights, key=weights.__getitem__)
 
 
 def read_words(index: Index, pack: Pack, texts: Iterable[str]) -> dict[str, Word]:
     words = {text: Word(text) for text in texts}
-    listed, keys = list(words.values()), word_keys(words)
-    with_capitals = [word for word in listed if word.text[1:] != word.text[1:].lower()]
-    for segment in index.segments:
-        _read_segment(segment, listed, keys)
-        _count_casings(segment, with_capitals)
-    absent = [word for word in listed if not word.weights]
-    for place, key, lemma, count in respelled_entries(index, pack.forms, [w.text for w in absent]):
-        absent[place].add(key, lemma, lemma, count)
+    listed = list(words.values())
+    if index.segments:
+        _read_corpus(index, pack, listed)
     if rare := [word for word in listed if sum(word.weights.values()) < RARE_WEIGHT]:
         _read_table(index, pack, rare)
     return words
+
+
+def _read_corpus(index: Index, pack: Pack, words: list[Word]) -> None:
+    keys = word_keys([word.text for word in words])
+    # Sorted keys are found several times quicker.
+    order = keys.argsort()
+    words, keys = [words[row] for row in order.tolist()], keys[order]
+    with_capitals = [word for word in words if (end := word.text[1:]) != end.lower()]
+    for segment in index.segments:
+        _read_segment(segment, words, keys)
+        _count_casings(segment, with_capitals)
+    if absent := [word for word in words if not word.weights]:
+        texts = [word.text for word in absent]
+        places, keys, counts = respelled_entries(index, pack.forms, texts)
+        lemmas = index.lemmas(keys) if len(keys) else []
+        columns = places.tolist(), keys.tolist(), lemmas, counts.tolist()
+        for place, key, lemma, count in zip(*columns, strict=True):
+            absent[place].add(key, lemma, lemma, count)
 
 
 def _read_segment(segment: Segment, words: list[Word], keys: Array) -> None:
@@ -103,13 +128,13 @@ def _read_segment(segment: Segment, words: list[Word], keys: Array) -> None:
         places.tolist(),
         segment.entries[rows].tolist(),
         types.lemmas.tolist(type_rows),
-        (segment.entry_offsets[rows + 1] - segment.entry_offsets[rows]).tolist(),
+        segment.entry_counts(rows).tolist(),
         types.pos[type_rows].tolist(),
         strict=True,
     ):
         words[word].add(key, lemma, lemma, count)
-        if pos == CODES["AUX"]:
-            words[word].auxiliaries.add(key)
+        if pos == _AUXILIARY:
+            words[word].auxiliary = key
     places, rows = join(types.form_keys, keys)
     inflected = types.entry_keys[rows] & ~CLASS_BITS != keys[places]
     if inflected.any():
@@ -131,35 +156,37 @@ def _count_casings(segment: Segment, words: list[Word]) -> None:
     places, rows = join(segment.types.form_keys, word_keys(word.text for word in words))
     forms, counts = segment.types.forms.tolist(rows), segment.type_counts[rows].tolist()
     for word, form, count in zip(places.tolist(), forms, counts, strict=True):
-        words[word].casings[form] += count
+        words[word].capitals_lead += count if form == words[word].text else -count
 
 
 def _read_table(index: Index, pack: Pack, words: list[Word]) -> None:
     """Add the pack's readings, which count for less than any in the corpus."""
-    readings = [(word, *reading) for word in words for reading in _pack_readings(pack, word.text)]
-    stems = word_keys(lemma for _, _, lemma, _, _ in readings).tolist()
-    keys = [stem | reading[3] for stem, reading in zip(stems, readings, strict=True)]
-    counts = index.counts(np.array(keys, np.uint64)).tolist()
-    absent = {word for word in words if not word.weights}
-    for (word, form, lemma, _, frequency), key, count in zip(readings, keys, counts, strict=True):
-        # A mere guess counts only if the corpus has its lemma.
+    # A mere guess counts only for a word that the corpus lacks, and if it has the lemma.
+    absent = {word for word in words if not word.weights} if index.segments else set()
+    readings = [(w, *found) for w in words for found in _pack_readings(pack, w.text, w in absent)]
+    stems = word_keys([reading[2] for reading in readings])
+    keys = stems | np.array([reading[3] for reading in readings], np.uint64)
+    columns = readings, keys.tolist(), index.counts(keys).tolist()
+    for (word, form, lemma, _, frequency), key, count in zip(*columns, strict=True):
         if weight := count * (word in absent) + frequency * FROM_TABLE / 1e8:
             word.add(key, lemma, form, weight * (1 if lemma == form else INFLECTED_WEIGHT))
 
 
-def _pack_readings(pack: Pack, word: str) -> Iterator[tuple[str, str, int, float]]:
+def _pack_readings(pack: Pack, word: str, guess: bool) -> Iterator[tuple[str, str, int, float]]:
     """The word table's (spelling, lemma, word class, frequency), corrected by the dictionary."""
-    readings, forms = pack.words.readings(word) if pack.words else [], pack.forms
-    if not any(frequency for *_, frequency in readings):
-        listed = []
-        for word_class in range(OTHER):
-            cased = word[:1].upper() + word[1:] if forms.has_compounds else word.lower()
-            cased = cased if word_class == NOUN else word.lower()
-            lemmas = forms.lemmas(cased, word_class)[:1]
-            listed += [(cased, lemma, word_class, LISTED_FREQUENCY) for lemma in lemmas]
-        yield from listed or readings
+    table, forms = pack.words, pack.forms
+    if table and table.has(word):
+        for form, lemma, word_class, frequency in table.readings(word):
+            listed = forms.listed(form, word_class) if word_class != OTHER else []
+            is_wrong = listed and lemma not in listed and lemma not in pack.lexicon
+            yield form, listed[0] if is_wrong else lemma, word_class, frequency
         return
-    for form, lemma, word_class, frequency in readings:
-        listed_lemmas = forms.listed(form, word_class) if word_class != OTHER else []
-        is_wrong = listed_lemmas and lemma not in listed_lemmas and lemma not in pack.lexicon
-        yield form, listed_lemmas[0] if is_wrong else lemma, word_class, frequency
+    lower, is_listed = word.lower(), False
+    as_noun = word[:1].upper() + word[1:] if forms.has_compounds else lower
+    for word_class in range(OTHER):
+        cased = as_noun if word_class == NOUN else lower
+        if lemmas := forms.lemmas(cased, word_class):
+            is_listed = True
+            yield cased, lemmas[0], word_class, LISTED_FREQUENCY
+    if table and guess and not is_listed:
+        yield from table.readings(word)

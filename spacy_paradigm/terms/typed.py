@@ -26,6 +26,8 @@ def plain_text(text: str, pack: Pack) -> str:
 
 
 def reflexive_in(text: str, pack: Pack) -> str | None:
+    if text.isalpha():
+        return None
     words = spaced(text).lower().split()
     return next((word for word in words if word in pack.phrases.reflexives and words[1:]), None)
 
@@ -36,15 +38,16 @@ def split_words(text: str) -> list[str]:
 
 def head_place(words: Sequence[Word]) -> int:
     """The head is the last word of "celestial body", and the first of "pass on"."""
-    last = words[-1].class_weights()
+    last = words[-1].class_weights
     return 0 if last[OTHER] == max(last) else len(words) - 1
 
 
 def cite_word(word: Word, word_class: int | None, pack: Pack) -> str:
     """The lemma, unless people hardly use it: data, not datum."""
     lemma, table = word.lemma(word_class), pack.words
-    typed = word.text.lower()
-    if word_class != NOUN or lemma.lower() == typed or pack.phrases.declined or not table:
+    if word_class != NOUN or lemma == word.text or pack.phrases.declined or not table:
+        return lemma
+    if lemma.lower() == (typed := word.text.lower()):
         return lemma
     singular, plural = (sum(r[3] for r in table.readings(w)) for w in (lemma.lower(), typed))
     is_rare = singular < MIN_LEMMA_SHARE * (singular + plural)
@@ -55,7 +58,8 @@ def cite_phrase(text: str, words: Sequence[Word], word_class: int | None, pack: 
     """The phrase as typed, with its head in the dictionary form and its adjectives agreeing."""
     head = words[head_place(words)]
     is_name = not pack.phrases.declined and all(word.text[0].isupper() for word in words)
-    if word_class is None or is_name or text in pack.lexicon:
+    # A word that has lost a possessive in its middle is not in the text: "my cat's/dog".
+    if word_class is None or is_name or head.text not in text or text in pack.lexicon:
         return text
     lemma = cite_word(head, word_class, pack)
     lemma = head.text if lemma.lower() == head.text.lower() and word_class != NOUN else lemma
@@ -65,7 +69,7 @@ def cite_phrase(text: str, words: Sequence[Word], word_class: int | None, pack: 
         return text.replace(head.text, lemma, 1) if word_class == VERB else text
     front = text[: text.rindex(head.text)]
     adjectives = [word.lemma(ADJ) for word in words[:-1]]
-    declinable = all(word.class_weights()[ADJ] for word in words[:-1]) and "-" not in text
+    declinable = all(word.class_weights[ADJ] for word in words[:-1]) and "-" not in text
     if pack.phrases.declined and word_class == NOUN and " " in text:
         if not declinable:
             return text

@@ -54,10 +54,14 @@ def find(keys: Array, wanted: Array) -> Array:
 def join(keys: Array, wanted: Array, up_to: Array | None = None) -> tuple[Array, Array]:
     """Every match of a wanted value, or range, among sorted keys: (places in wanted, in keys)."""
     first = keys.searchsorted(wanted)
-    lengths = keys.searchsorted(wanted if up_to is None else up_to, "right") - first
-    if not lengths.any():
-        return first[:0], first[:0]
-    return owners(lengths), ranges(first, lengths)
+    stops = keys.searchsorted(wanted if up_to is None else up_to, "right")
+    if len(first) > FEW_ROWS:
+        return owners(stops - first), ranges(first, stops - first)
+    places, rows = [], list[int]()
+    for place, (start, stop) in enumerate(zip(first.tolist(), stops.tolist(), strict=True)):
+        places += [place] * (stop - start)
+        rows += range(start, stop)
+    return np.array(places, np.int64), np.array(rows, np.int64)
 
 
 def mix(first: Array, second: Array | int) -> Array:

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.lang.pack import installed_pack
+from spacy_paradigm.terms.entries import resolve
 from spacy_paradigm.terms.heads import heads_of
 from spacy_paradigm.terms.keys import Hashed
 from tests.helpers import blank_component, make_doc
@@ -172,3 +173,8 @@ def test_a_lemma_keeps_the_capitals_that_the_corpus_usually_gives_it():
 def test_a_hyphenated_spelling_is_not_found_with_a_space(english):
     english.collect(["The stand-by or the spare is used.", "They stand by the spare."], fast=True)
     assert english.evidence("standby", "spare").count == 1
+
+
+def test_a_phrase_with_a_possessive_inside_its_last_word_is_cited_as_typed():
+    (found,) = resolve(Index("en"), installed_pack("en"), [("my cat's/dog", "pet", "NOUN")])
+    assert found.x.lemma == "my cat's/dog"

@@ -11,20 +11,22 @@ shapes = st.lists(st.sets(letters, min_size=1), min_size=1, max_size=3)
 
 @given(
     st.lists(st.lists(letters, min_size=1, max_size=7), min_size=1, max_size=3),
-    st.lists(shapes, min_size=1, max_size=3),
+    st.lists(st.lists(shapes, min_size=1, max_size=3), min_size=1, max_size=4),
 )
-def test_a_place_counts_once_with_the_first_shape_that_fits(sentences, term):
+def test_a_place_counts_once_with_the_first_shape_that_fits(sentences, terms):
     relations = blank_component("nl")
     relations.collect([make_doc(relations.vocab, *map(" ".join, sentences))])
     (segment,) = relations.index.segments
     keys = dict(zip(segment.types.forms.tolist(), segment.types.entry_keys.tolist(), strict=True))
-    by_key = [tuple(tuple(keys[w] for w in word if w in keys) for word in shape) for shape in term]
-    (places,) = find_places(segment, PhraseRules(), [by_key])
-
-    expected = []
+    by_key = [
+        [tuple(tuple(keys[w] for w in word if w in keys) for word in shape) for shape in term]
+        for term in terms
+    ]
     rests = [sentence[start:] for sentence in sentences for start in range(len(sentence))]
-    for position, rest in enumerate(rests):
-        fitting = [s for s in term if len(s) <= len(rest) and all(map(set.__contains__, s, rest))]
-        expected += [(position, len(shape)) for shape in fitting[:1]]
-    found = segment.positions(places.addresses), places.lengths_at(places.addresses)
-    assert list(zip(*found, strict=True)) == expected
+    for term, found in zip(terms, find_places([segment], PhraseRules(), by_key), strict=True):
+        expected, places = [], found[segment]
+        for position, rest in enumerate(rests):
+            fit = [s for s in term if len(s) <= len(rest) and all(map(set.__contains__, s, rest))]
+            expected += [(position, len(shape)) for shape in fit[:1]]
+        columns = segment.positions(places.addresses), places.lengths_at(places.addresses)
+        assert list(zip(*columns, strict=True)) == expected

@@ -2,13 +2,13 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import xxhash
@@ -21,6 +21,8 @@ from ...util.storage import Buffer, deserialize, map_file, serialize, write_whol
 
 SUFFIX = ".segment"
 MAX_SENTENCES = 1 << (32 - OFFSET_BITS)
+
+T = TypeVar("T")
 
 
 class Part(NamedTuple):
@@ -198,6 +200,7 @@ class Segment:
         self.type_counts: Array = state["type_counts"]
         strings = {name: Strings(**state["types"][name]) for name in ("forms", "lemmas")}
         self.types = Types(**state["types"] | strings)
+        self._derived: dict[Callable, tuple[tuple, Any]] = {}
 
     def __reduce__(self) -> tuple:
         return _reopen, (self.path, bytes(self.buffer))
@@ -218,16 +221,32 @@ class Segment:
             return self
         return self._of_pieces(serialize(deserialize(self.buffer, self.path) | {"parts": parts}))
 
+    def derived(self, make: Callable[..., T], *given: object) -> T:
+        """`make(self, *given)`, which is kept until it is asked for with other arguments."""
+        known = self._derived.get(make)
+        if known is None or known[0] != given:
+            self._derived[make] = known = given, make(self, *given)
+        return known[1]
+
     def spans(self, keys: Array) -> tuple[Array, Array]:
         """Where the postings of each entry key start, and how many there are."""
         rows = find(self.entries, keys)
         starts = self.entry_offsets[rows].astype(np.int64)
         return starts, np.where(rows < 0, 0, self.entry_offsets[rows + 1] - starts)
 
+    def entry_counts(self, rows: Array) -> Array:
+        return self.entry_offsets[1:][rows] - self.entry_offsets[rows]
+
     def postings_of(self, keys: Array) -> list[Array]:
-        starts, sizes = self.spans(keys)
+        return self.postings_at(*self.spans(keys))
+
+    def postings_at(self, starts: Array, sizes: Array) -> list[Array]:
         bounds = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
         return [self.postings[start:stop] for start, stop in bounds]
+
+    def keys_at(self, positions: Array) -> Array:
+        """The entry keys of tokens. A position outside the segment counts as the nearest in it."""
+        return self.types.entry_keys.take(self.tokens.take(positions, mode="clip") >> 1)
 
     def positions(self, addresses: Array) -> Array:
         offsets = addresses & ((1 << OFFSET_BITS) - 1)
