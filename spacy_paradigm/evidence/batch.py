@@ -1,5 +1,6 @@
 """Pairs together with the corpus: the input of every feature and model."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -15,7 +16,8 @@ from ..lang.pack import Pack
 from ..pairs.pair import Pair
 from ..terms.entries import Entry, Resolved, resolve
 from ..terms.typed import reflexive_in
-from ..util.arrays import Array
+from ..util.arrays import Array, runs_of
+from ..util.garbage import collection_paused
 from .gaps import Gaps
 from .markers import find_markers
 from .occurrences import Occurrence, Occurrences, find_occurrences, stream_occurrences
@@ -145,6 +147,7 @@ class Batch:
             found[pair].append(occurrence)
         return found
 
+    @collection_paused()
     def evidence(self, *, sampled: bool = False) -> list[Evidence]:
         patterns, markers = self.count_names(_patterns, self.marker_names, sampled=sampled)
         counts = (self.sample.counts() if sampled else self.meetings).round().astype(int).tolist()
@@ -161,13 +164,13 @@ class Batch:
 
     def count_names(self, *namers: Namer, sampled: bool = False) -> list[list[dict[str, int]]]:
         """For each namer and each pair, how often it gives each name."""
-        tables: list[list[dict[str, int]]] = [[{} for _ in self.pairs] for _ in namers]
+        counters: list[dict[int, Counter[str]]] = [defaultdict(Counter) for _ in namers]
         for block in self.sample.blocks() if sampled else self.all_occurrences():
-            for namer, counts in zip(namers, tables, strict=True):
+            for namer, counts in zip(namers, counters, strict=True):
                 pairs, names = namer(block)
-                for found, key in zip(map(counts.__getitem__, pairs.tolist()), names, strict=True):
-                    found[key] = found.get(key, 0) + 1
-        return tables
+                for pair, rows in runs_of(pairs):
+                    counts[pair].update(names[rows])
+        return [[counts.get(pair, {}) for pair in range(len(self))] for counts in counters]
 
 
 def _patterns(block: Occurrences) -> tuple[Array, list[str]]:
@@ -208,5 +211,9 @@ def _vectors(batch: Batch) -> Array:
 
 def _ranked(counts: dict[str, int]) -> dict[str, int]:
     if sum(counts.values()) == len(counts):
-        return counts
-    return dict(sorted(counts.items(), key=itemgetter(1), reverse=True))
+        return dict(counts)
+    # Most patterns occur once, and follow in the order that they have.
+    repeated = [item for item in counts.items() if item[1] > 1]
+    ranked = dict(sorted(repeated, key=itemgetter(1), reverse=True))
+    ranked.update(counts)
+    return ranked

@@ -1,7 +1,5 @@
 """Find the discourse markers between the two words of occurrences."""
 
-from functools import partial
-
 import numpy as np
 
 from ..corpus.index.segment import Segment
@@ -9,7 +7,7 @@ from ..lang.markers import Markers
 from ..lang.normalize import CLASS_BITS
 from ..lang.rules import rules_for
 from ..lang.tags import CODES, UPOS
-from ..util.arrays import Array, owners, ranges
+from ..util.arrays import Array, join, ranges
 from .occurrences import Occurrences
 
 # A preposition before one of these governs it, and so is no verb's particle.
@@ -24,41 +22,35 @@ def find_markers(
     With `homographs`, any word that is spelled like a marker counts. Models that were trained on
     such counts must keep getting them.
     """
-    found = occurrences.gather(occurrences.gap, occurrences.second, partial(_numbers, markers))
-    places = np.flatnonzero(found >= 0)
-    if not len(places):
-        return places, places
-    sizes = occurrences.second - occurrences.gap
-    rows = owners(sizes)[places]
-    if not homographs:
-        positions = places + (occurrences.second - sizes.cumsum())[rows]
-        real = _are_markers(markers, occurrences, rows, positions)
-        places, rows = places[real], rows[real]
-    names = 2 * found[places].astype(np.int64) + occurrences.forward[rows]
-    cells = np.sort(rows * len(markers.names) + names)
-    return np.divmod(cells[np.diff(cells, prepend=-1) > 0], len(markers.names))
+    cells = [np.zeros(0, np.int64)]
+    for segment, own, types in occurrences.between:
+        numbers, is_real = segment.derived(_marker_types, markers)
+        places = (numbers.take(types) >= 0 if homographs else is_real.take(types)).nonzero()[0]
+        if not len(places):
+            continue
+        ends = (occurrences.second[own] - occurrences.gap[own]).cumsum()
+        within = ends.searchsorted(places, "right")
+        rows, found = own.start + within, numbers[types[places]].astype(np.int64)
+        if not homographs and rules_for(occurrences.index.lang).joins_particles:
+            positions = occurrences.second[rows] - ends[within] + places
+            real = ~_are_particles(segment, positions, occurrences.sentence_start[rows])
+            rows, found = rows[real], found[real]
+        cells.append(rows * len(markers.names) + 2 * found + occurrences.forward[rows])
+    ordered = np.sort(np.concatenate(cells))
+    is_new = np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]
+    return np.divmod(ordered[is_new], len(markers.names))
 
 
-def _numbers(markers: Markers, segment: Segment, rows: Array) -> Array:
+def _marker_types(segment: Segment, markers: Markers) -> tuple[Array, Array]:
+    """Each: (types,). The marker that a type is spelled like, or -1, and whether it is that one."""
     types = segment.types
-    by_form = markers.numbers(types.form_keys.take(rows))
-    by_lemma = markers.numbers(types.entry_keys.take(rows) & ~CLASS_BITS)
-    return np.where(by_form >= 0, by_form, by_lemma)
-
-
-def _are_markers(markers: Markers, found: Occurrences, rows: Array, positions: Array) -> Array:
-    """Which of the tokens that are spelled like markers are ones. `rows` are their occurrences."""
-    real, numbers = np.ones(len(rows), bool), found.segment[rows]
-    for number in np.unique(numbers).tolist():
-        segment, own = found.index.segments[number], np.flatnonzero(numbers == number)
-        types = segment.types
-        distinct, inverse = np.unique(segment.tokens[positions[own]] >> 1, return_inverse=True)
-        words = types.forms.tolist(distinct), types.lemmas.tolist(distinct)
-        read = map(markers.marker_of, *words, types.pos[distinct].tolist())
-        real[own] = np.array(list(map(bool, read)))[inverse]
-        if rules_for(found.index.lang).joins_particles:
-            real[own] &= ~_are_particles(segment, positions[own], found.sentence_start[rows[own]])
-    return real
+    numbers = markers.numbers(types.entry_keys & ~CLASS_BITS).astype(np.int32)
+    by_form, rows = join(types.form_keys, markers.keys)
+    numbers[rows] = by_form
+    rows, is_real = np.flatnonzero(numbers >= 0), np.zeros(len(numbers), bool)
+    words = types.forms.tolist(rows), types.lemmas.tolist(rows), types.pos[rows].tolist()
+    is_real[rows] = list(map(bool, map(markers.marker_of, *words)))
+    return numbers, is_real
 
 
 def _are_particles(segment: Segment, positions: Array, sentence_starts: Array) -> Array:

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from ..corpus.index.segment import Segment
 from ..lang.normalize import OFFSET_BITS
 from ..lang.tags import UPOS
 from ..terms.entries import Resolved, lengths
-from ..util.arrays import Array, offsets_of, ranges, slices_of
+from ..util.arrays import Array, Strings, decode_lines, offsets_of, ranges, runs_of, slices_of
 from .meetings import find_meetings
 
 # When sampling, the rarer word is looked at in this many times as many places as may be kept.
@@ -114,7 +113,8 @@ class Occurrences:
 
     def take(self, rows: Array | slice) -> "Occurrences":
         """A selection, by a mask or by ascending numbers."""
-        return replace(self, **{name: getattr(self, name)[rows] for name in _COLUMNS})
+        columns = [getattr(self, name)[rows] for name in _COLUMNS]
+        return Occurrences(self.index, self.weights, *columns)
 
     def swapped(self) -> "Occurrences":
         return replace(self, forward=~self.forward)
@@ -138,20 +138,21 @@ class Occurrences:
     def keys(self, starts: Array, stops: Array) -> Array:
         return self.gather(starts, stops, lambda segment, rows: segment.types.entry_keys[rows])
 
+    @cached_property
+    def between(self) -> list[tuple[Segment, slice, Array]]:
+        """For each segment: its occurrences, and the type rows of their gaps, end to end."""
+        sizes = self.second - self.gap
+        return [
+            (segment, rows, segment.tokens.take(ranges(self.gap[rows], sizes[rows])) >> 1)
+            for segment, rows in self._by_segment()
+        ]
+
     def patterns(self) -> list[str]:
         """Each occurrence's pattern, such as "X or Y"."""
         patterns: list[str] = []
-        for segment, rows in self._by_segment():
-            sizes = (self.second - self.gap)[rows]
-            words = segment.tokens.take(ranges(self.gap[rows], sizes)) >> 1
-            data, word_sizes = segment.types.lemmas.gather(words)
-            text = data.tobytes().replace(b"\n", b" ")
-            bounds = offsets_of(word_sizes)[offsets_of(sizes)].tolist()
-            gaps = (text[start:stop].decode() for start, stop in pairwise(bounds))
-            patterns += [
-                f"X {gap}Y" if forward else f"Y {gap}X"
-                for gap, forward in zip(gaps, self.forward[rows].tolist(), strict=True)
-            ]
+        for segment, rows, types in self.between:
+            lemmas, forward = segment.types.lemmas, self.forward[rows]
+            patterns += _framed(lemmas, types, self.second[rows] - self.gap[rows], forward)
         return patterns
 
     def __getitem__(self, row: int) -> Occurrence:
@@ -164,10 +165,24 @@ class Occurrences:
         return map(self.__getitem__, range(len(self)))
 
     def _by_segment(self) -> Iterator[tuple[Segment, slice]]:
-        bounds = self.segment.searchsorted(np.arange(len(self.index.segments) + 1)).tolist()
-        for segment, start, stop in zip(self.index.segments, bounds, bounds[1:], strict=False):
-            if start < stop:
-                yield segment, slice(start, stop)
+        return ((self.index.segments[number], rows) for number, rows in runs_of(self.segment))
+
+
+def _framed(lemmas: Strings, words: Array, sizes: Array, forward: Array) -> list[str]:
+    """Runs of words between X and Y. They are laid out as lines of one text, to be split once."""
+    # Each run gets room for its frame: two bytes before it, "X ", and two after it, "Y\n".
+    bounds = offsets_of(sizes + 2)
+    openers, closers = bounds[:-1], bounds[1:] - 1
+    is_word = np.ones(bounds[-1], bool)
+    is_word[openers] = is_word[closers] = False
+    starts, lengths = np.zeros(bounds[-1], np.int64), np.full(bounds[-1], 2)
+    starts[is_word], lengths[is_word] = lemmas.spans(words)
+    text, ends = lemmas.data.take(ranges(starts, lengths)), lengths.cumsum() - 1
+    text[ends] = ord(" ")
+    text[ends[closers]] = ord("\n")
+    text[ends[openers] - 1] = np.where(forward, ord("X"), ord("Y"))
+    text[ends[closers] - 1] = np.where(forward, ord("Y"), ord("X"))
+    return decode_lines(text)
 
 
 # The fields that have a row for each occurrence, after `index` and `weights`.
@@ -190,7 +205,7 @@ def stream_occurrences(
             index,
             weights=strides.astype(float),
             pair=pair,
-            segment=np.full_like(pair, number),
+            segment=np.full(len(pair), number),
             sentence=sentence,
             forward=x_start < y_start,
             sentence_start=segment.sentences[sentence].astype(np.int64),
@@ -201,7 +216,8 @@ def stream_occurrences(
             sentence_end=segment.sentences[sentence + 1].astype(np.int64),
         )
         # Two terms that share a token do not meet.
-        yield found.take(found.gap <= found.second)
+        apart = found.gap <= found.second
+        yield found if apart.all() else found.take(apart)
 
 
 def find_occurrences(

@@ -29,6 +29,7 @@ _CLASS_NAMES = {
     **dict.fromkeys(["adj", "a", "j", "jj", "adjective", "adjektiv"], "ADJ"),
     **dict.fromkeys(["adv", "rb", "adverb"], "ADV"),
 }
+_NO_ROW = (str, Mapping)
 
 
 class Pair(NamedTuple):
@@ -116,7 +117,7 @@ def as_pairs(
     pairs = []
     for row in rows:
         if not isinstance(row, Pair):
-            is_row = isinstance(row, Sized) and not isinstance(row, str | Mapping)
+            is_row = type(row) is tuple or isinstance(row, Sized) and not isinstance(row, _NO_ROW)
             if not is_row or len(row) - labelled not in (2, 3):
                 shape = "(x, y, label)" if labelled else "(x, y)"
                 raise ParadigmError(f"Expected {shape}, with an optional word class, not {row!r}.")

@@ -41,10 +41,10 @@ def read_word(word: Word) -> tuple[str, str | None]:
 
 def read_words(rows: Iterable[Any], *, labelled: bool, pos: str | None = None) -> Iterator[Any]:
     """Rows with strings for their Tokens and Spans, whose class counts unless one is given."""
+    n_needed = 2 + labelled
     for row in rows:
-        n_needed = 2 + labelled
         is_row = isinstance(row, Sequence) and len(row) in (n_needed, n_needed + 1)
-        if not is_row or not any(isinstance(word, _IN_TEXT) for word in row[:2]):
+        if not is_row or not (isinstance(row[0], _IN_TEXT) or isinstance(row[1], _IN_TEXT)):
             yield row
             continue
         (x, of_x), (y, of_y) = map(read_word, row[:2])

@@ -10,7 +10,7 @@ from ..corpus.index import Index
 from ..corpus.index.segment import Segment
 from ..lang.normalize import OTHER, TERM_CLASSES
 from ..lang.pack import Pack
-from ..util.arrays import Array
+from ..util.arrays import Array, runs_of
 from ..util.garbage import collection_paused
 from .citation import with_capitals_of
 from .places import Places, Shape, find_places
@@ -179,18 +179,15 @@ def _shared_class(x: Word, y: Word) -> int | None:
 
 def addresses(segment: Segment, entries: Sequence[Entry]) -> list[Array]:
     """For each entry, the sorted addresses of the tokens where it begins."""
-    usual = segment.postings_of(np.array([_first_key(e.shapes) for e in entries], np.uint64))
-    return [
-        postings if entry.places is None else entry.places[segment].addresses
-        for entry, postings in zip(entries, usual, strict=True)
-    ]
+    keys = [_first_key(entry.shapes) for entry in entries if entry.places is None]
+    usual = iter(segment.postings_of(np.array(keys, np.uint64)))
+    return [next(usual) if e.places is None else e.places[segment].addresses for e in entries]
 
 
 def lengths(segment: Segment, entries: Sequence[Entry], numbers: Array, found: Array) -> Array:
     """How many tokens `entries[numbers]` has at each of the addresses. `numbers` is sorted."""
     result = np.ones(len(found), np.int64)
-    for number in range(numbers[0], numbers[-1] + 1) if len(numbers) else ():
+    for number, rows in runs_of(numbers):
         if (places := entries[number].places) and len(places[segment].phrases):
-            rows = slice(*numbers.searchsorted([number, number + 1]))
             result[rows] = places[segment].lengths_at(found[rows])
     return result

@@ -23,11 +23,12 @@ class Hashed(NamedTuple):
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Hashed":
         strings = Strings.of(texts)
-        starts, sizes = strings.offsets[:-1].astype(np.int64), np.diff(strings.offsets)
+        offsets = strings.offsets.astype(np.int64)
+        starts, sizes = offsets[:-1], offsets[1:] - offsets[:-1]
         powers = np.uint64(_BASE) ** np.arange(sizes.max(initial=0), dtype=np.uint64)
-        terms = powers[ranges(np.zeros_like(starts), sizes)] * strings.data
+        terms = powers[ranges(starts * 0, sizes)] * strings.data
         # A text ends in a line break, which is no part of it.
-        terms[starts + sizes - 1] = 0
+        terms[offsets[1:] - 1] = 0
         return cls(np.add.reduceat(terms, starts), powers[sizes - 1])
 
     def without(self, silent: Array) -> "Hashed":

@@ -1,6 +1,6 @@
 """Lists of lists and lists of strings, held in flat arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ BLOCK_ROWS = 20_000
 def offsets_of(lengths: Array) -> Array:
     """Where each of several consecutive runs starts, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    lengths.cumsum(out=offsets[1:])
     return offsets
 
 
@@ -31,6 +31,12 @@ def ranges(starts: Array, lengths: Array) -> Array:
 def owners(lengths: Array) -> Array:
     """The number of the run that each item belongs to."""
     return np.arange(len(lengths)).repeat(lengths)
+
+
+def runs_of(values: Array) -> Iterator[tuple[int, slice]]:
+    """Each run of equal values: the value, and its rows."""
+    starts = [0, *((values[1:] != values[:-1]).nonzero()[0] + 1).tolist()] if len(values) else []
+    return zip(values[starts].tolist(), map(slice, starts, [*starts[1:], len(values)]), strict=True)
 
 
 def renumber(numbers: Array) -> tuple[Array, Array]:
@@ -89,34 +95,43 @@ class Strings:
 
     @classmethod
     def from_data(cls, data: Array) -> "Strings":
-        return cls(data, np.append(0, np.flatnonzero(data == ord("\n")) + 1).astype(np.uint32))
+        breaks = (data == ord("\n")).nonzero()[0]
+        offsets = np.zeros(len(breaks) + 1, np.uint32)
+        offsets[1:] = breaks + 1
+        return cls(data, offsets)
 
     @classmethod
     def concatenate(cls, tables: Sequence["Strings"]) -> "Strings":
         return cls.from_data(np.concatenate([table.data for table in tables]))
 
-    def gather(self, rows: Array) -> tuple[Array, Array]:
-        """The bytes of the given rows, end to end, and the length of each."""
+    def spans(self, rows: Array) -> tuple[Array, Array]:
+        """Where the bytes of each row start, and their number with the line break."""
+        rows = rows.astype(np.intp, copy=False)
         starts = self.offsets.take(rows)
-        lengths = self.offsets[1:].take(rows) - starts
-        return self.data.take(ranges(starts, lengths)), lengths
+        return starts, self.offsets[1:].take(rows) - starts
+
+    def gather(self, rows: Array) -> Array:
+        """The bytes of the given rows, end to end."""
+        return self.data.take(ranges(*self.spans(rows)))
 
     def take(self, rows: Array) -> "Strings":
         # Gathering takes 17 bytes for each that it returns, so it goes by blocks.
         blocks = np.split(rows, range(BLOCK_ROWS, len(rows), BLOCK_ROWS))
-        return Strings.from_data(np.concatenate([self.gather(block)[0] for block in blocks]))
+        return Strings.from_data(np.concatenate([self.gather(block) for block in blocks]))
 
     def tolist(self, rows: Array | None = None) -> list[str]:
         if rows is None:
             return decode_lines(self.data)
         if len(rows) > FEW_ROWS:
-            return decode_lines(self.gather(rows)[0])
+            return decode_lines(self.gather(rows))
         data, offset = self.data.data, self.offsets.item
         return [str(data[offset(row) : offset(row + 1) - 1], "utf-8") for row in rows.tolist()]
 
 
 def decode_lines(data: Array) -> list[str]:
-    return data.tobytes().decode().split("\n")[:-1]
+    lines = str(data.data, "utf-8").split("\n")
+    lines.pop()
+    return lines
 
 
 def slices_of(sizes: Array, budget: int) -> list[slice]:
