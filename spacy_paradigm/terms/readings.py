@@ -177,7 +177,8 @@ def _pack_readings(pack: Pack, word: str, guess: bool) -> Iterator[tuple[str, st
     table, forms = pack.words, pack.forms
     if table and table.has(word):
         for form, lemma, word_class, frequency in table.readings(word):
-            listed = forms.listed(form, word_class) if word_class != OTHER else []
+            look_up = forms.lemmas if word_class == NOUN else forms.listed
+            listed = look_up(form, word_class) if word_class != OTHER else []
             is_wrong = listed and lemma not in listed and lemma not in pack.lexicon
             yield form, listed[0] if is_wrong else lemma, word_class, frequency
         return

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..lang.forms import ADJ, NOUN, VERB
 from ..lang.normalize import OTHER, spaced
 from ..lang.pack import Pack
-from .citation import MIN_LEMMA_SHARE, agreeing, is_regular_plural
+from .citation import MIN_LEMMA_SHARE, agreeing, is_regular_plural, with_capitals_of
 from .readings import Word
 
 _WORDS = re.compile(r"(?:[^\s'’‐‑-]|(?<=\w)['’](?!s\b)(?=\w))+")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s?(?!\w)")
+# Latin and Greek endings that only look like an English plural: universalis, obliterans.
+_CLASSICAL = re.compile(r"(?:[iu]|[^aeiou]y|[^i][ae]n)s$")
 
 
 def plain_text(text: str, pack: Pack) -> str:
@@ -39,16 +42,20 @@ def split_words(text: str) -> list[str]:
 def head_place(words: Sequence[Word]) -> int:
     """The head is the last word of "celestial body", and the first of "pass on"."""
     last = words[-1].class_weights
-    return 0 if last[OTHER] == max(last) else len(words) - 1
+    return 0 if last[OTHER] == max(last) > 0 else len(words) - 1
 
 
 def cite_word(word: Word, word_class: int | None, pack: Pack) -> str:
     """The lemma, unless people hardly use it: data, not datum."""
     lemma, table = word.lemma(word_class), pack.words
-    if word_class != NOUN or lemma == word.text or pack.phrases.declined or not table:
+    if word_class != NOUN or lemma.lower() == (typed := word.text.lower()) or not table:
         return lemma
-    if lemma.lower() == (typed := word.text.lower()):
-        return lemma
+    if pack.phrases.declined:
+        # A Latin plural may be a noun of its own: Daten.
+        is_own = lemma.endswith("um") and pack.forms.gender(word.text) == "p"
+        return with_capitals_of(lemma, word.text) if is_own else lemma
+    if _CLASSICAL.search(typed) and not table.has(lemma):
+        return typed
     singular, plural = (sum(r[3] for r in table.readings(w)) for w in (lemma.lower(), typed))
     is_rare = singular < MIN_LEMMA_SHARE * (singular + plural)
     return typed if is_rare and not is_regular_plural(typed, lemma) else lemma
@@ -56,25 +63,48 @@ def cite_word(word: Word, word_class: int | None, pack: Pack) -> str:
 
 def cite_phrase(text: str, words: Sequence[Word], word_class: int | None, pack: Pack) -> str:
     """The phrase as typed, with its head in the dictionary form and its adjectives agreeing."""
-    head = words[head_place(words)]
-    is_name = not pack.phrases.declined and all(word.text[0].isupper() for word in words)
+    head, is_declined = words[head_place(words)], bool(pack.phrases.declined)
+    is_name = not is_declined and all(word.text[0].isupper() for word in words)
     # A word that has lost a possessive in its middle is not in the text: "my cat's/dog".
-    if word_class is None or is_name or head.text not in text or text in pack.lexicon:
+    if is_name or head.text not in text or text in pack.lexicon:
         return text
-    lemma = cite_word(head, word_class, pack)
-    lemma = head.text if lemma.lower() == head.text.lower() and word_class != NOUN else lemma
-    if not pack.phrases.declined:
-        lemma = head.text[0] + lemma[1:] if lemma[0].lower() == head.text[0].lower() else lemma
     if head is not words[-1]:
-        return text.replace(head.text, lemma, 1) if word_class == VERB else text
-    front = text[: text.rindex(head.text)]
-    adjectives = [word.lemma(ADJ) for word in words[:-1]]
-    declinable = all(word.class_weights[ADJ] for word in words[:-1]) and "-" not in text
-    if pack.phrases.declined and word_class == NOUN and " " in text:
-        if not declinable:
-            return text
-        cited = zip(words, adjectives, strict=False)
-        front = "".join(
-            agreeing(word.text.lower(), stem, lemma, pack) + " " for word, stem in cited
-        )
-    return front + lemma
+        verb = with_capitals_of(head.text, head.lemma(VERB))
+        return text.replace(head.text, verb, 1) if word_class == VERB else text
+    if not is_declined:
+        return _cite_plain(text, words, word_class, pack)
+    if head.text[0].isupper():
+        return _cite_declined(text, words, pack)
+    lemma = head.text if word_class is None else cite_word(head, word_class, pack)
+    return lemma.join(text.rsplit(head.text, 1))
+
+
+def _cite_plain(text: str, words: Sequence[Word], word_class: int | None, pack: Pack) -> str:
+    """The noun before a link such as "of" is the head, or else the last word."""
+    heads = (word for word, link in pairwise(words) if link.text in pack.phrases.links)
+    if (head := next(heads, None)) is not None:
+        return text.replace(head.text, _singular(head, pack), 1)
+    head = words[-1]
+    # The verb of "abdominal swelling" stays as it is, but not that of "double-clicked".
+    is_verb = word_class == VERB and " " not in text
+    lemma = with_capitals_of(head.text, head.lemma(VERB)) if is_verb else _singular(head, pack)
+    return lemma.join(text.rsplit(head.text, 1))
+
+
+def _singular(word: Word, pack: Pack) -> str:
+    lemma = cite_word(word, NOUN, pack)
+    is_plural = word.class_weights[NOUN] > 0 and lemma.lower() != word.text.lower()
+    return with_capitals_of(word.text, lemma) if is_plural else word.text
+
+
+def _cite_declined(text: str, words: Sequence[Word], pack: Pack) -> str:
+    """A noun after its adjectives, or at the end of a compound with hyphens."""
+    *front, head = words
+    lemma = cite_word(head, NOUN, pack) if head.class_weights[NOUN] else head.text
+    lemma = with_capitals_of(head.text, lemma)
+    if " " not in text:
+        return lemma.join(text.rsplit(head.text, 1))
+    if "-" in text or not all(word.class_weights[ADJ] for word in front):
+        return text
+    adjectives = (agreeing(word.text.lower(), word.lemma(ADJ), lemma, pack) for word in front)
+    return " ".join([*adjectives, lemma])

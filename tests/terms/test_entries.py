@@ -97,6 +97,14 @@ def test_adverbs_and_identifiers_are_terms(collected):
         ("en", "United States", "United States"),
         ("en", "data", "data"),
         ("en", "mice", "mouse"),
+        ("en", "painful swelling", "painful swelling"),
+        ("en", "reduced penetrance", "reduced penetrance"),
+        ("en", "bends in the pipes", "bend in the pipes"),
+        ("de", "Umlaufvermögen", "Umlaufvermögen"),
+        ("de", "Bakterien", "Bakterium"),
+        ("de", "Gebührensätze", "Gebührensatz"),
+        ("de", "fehlenden Daten", "fehlende Daten"),
+        ("de", "sozialem Verhalten", "soziales Verhalten"),
         ("de", "juristischen Personen", "juristische Person"),
         ("de", "roten Weinen", "roter Wein"),
         ("de", "Mietverträge", "Mietvertrag"),
@@ -178,3 +186,10 @@ def test_a_hyphenated_spelling_is_not_found_with_a_space(english):
 def test_a_phrase_with_a_possessive_inside_its_last_word_is_cited_as_typed():
     (found,) = resolve(Index("en"), installed_pack("en"), [("my cat's/dog", "pet", "NOUN")])
     assert found.x.lemma == "my cat's/dog"
+
+
+def test_a_latin_ending_is_no_plural():
+    relations = blank_component()
+    relations.collect(["She has alopecia universalis.", "He has thrombitis obliterans."], fast=True)
+    terms = "alopecia universalis", "thrombitis obliterans"
+    assert relations.evidence(*terms).lemmas == terms
