@@ -3,6 +3,7 @@
 A line of a list is one statement, in which `|` joins synonyms:
 
     heart disease > heart attack|myocardial infarction; angina    kinds
+    angina|angina pectoris < chest pain; heart disease            broader terms
     heart : ventricle; mitral valve                               parts
     hot <> cold|chilly                                            opposites
     hot dog ~ dog; mustard                                        associated, but unrelated
@@ -64,11 +65,21 @@ def parse(text: str, name: str) -> Iterator[Statement]:
             pos = line[3:]
         elif line.startswith("# "):
             topic, pos = f"{name}: {line[2:]}", "NOUN"
+        elif " < " in line:
+            yield from _entry(line, pos, topic)
         elif len(parts := _OPERATOR.split(line)) == 3:
             others = tuple(filter(None, map(_concept, parts[2].split(";"))))
             yield Statement(_concept(parts[0]), _OPERATORS[parts[1]], others, pos, topic)
         elif len(parts) == 1 and ";" not in line:
             yield Statement(_concept(line), "synonym", (), pos, topic)
+
+
+def _entry(line: str, pos: str, topic: str) -> Iterator[Statement]:
+    """One statement for each broader term. Only the first repeats the synonyms."""
+    terms, _, broader = line.partition(" < ")
+    for number, parent in enumerate(filter(None, map(_concept, broader.split(";")))):
+        concept = _concept(terms)[: 1 if number else None]
+        yield Statement(parent, "hyponym", (concept,), pos, topic)
 
 
 def _concept(text: str) -> Concept:

@@ -45,3 +45,18 @@ def test_labels(x, y, labels):
 def test_word_classes_and_grandparents():
     assert not list(build_glossary(STATEMENTS).neighbours("fast", "NOUN"))
     assert ("conveyance", "SUV", "hyponym") in set(grandparents(STATEMENTS))
+
+
+@pytest.mark.parametrize("label", ["synonym", "antonym", "hypernym", "hyponym", "holonym"])
+def test_a_step_reaches_the_neighbours_with_its_label(label):
+    glossary = build_glossary(STATEMENTS)
+    terms = glossary.terms
+    reach = glossary.step(glossary.start(terms), label)
+    stated = {(x, y) for x in terms for y, found in glossary.neighbours(x) if found == label}
+    assert sorted((terms[x], terms[y]) for x, y in zip(*reach[:2], strict=True)) == sorted(stated)
+
+
+def test_an_entry_has_each_broader_term_as_a_parent():
+    glossary = build_glossary(parse("SUV|4x4 < car; off-roader\nvan < car", "test"))
+    assert glossary.labels("4x4", "car") == glossary.labels("SUV", "off-roader") == ["hypernym"]
+    assert glossary.labels("SUV", "4x4") == ["synonym"] and not glossary.labels("car", "off-roader")

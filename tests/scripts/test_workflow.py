@@ -65,6 +65,16 @@ def test_paths_reach_the_steps_as_weasel_splits_them(posix, path):
     assert list(map(unquoted, experiment[3:])) == [path]
 
 
+def test_the_rebuild_takes_the_arguments_that_the_workflow_gives(monkeypatch):
+    config = load_project_config(ROOT, overrides={"vars.dictionaries": "my lists"})
+    (step,) = (c["script"][0] for c in config["commands"] if c["name"] == "build-resources")
+    monkeypatch.setattr(sys, "argv", ["resources", *shlex.split(step)[3:]])
+    monkeypatch.setattr(rebuild, "read_inputs", list)
+    with pytest.raises(SystemExit) as stopped:
+        rebuild.run(rebuild.main)
+    assert stopped.value.code == 0
+
+
 def test_a_failed_rebuild_leaves_the_old_pack(tmp_path, monkeypatch):
     def fail(*_, **__):
         raise OSError("no corpus")
