@@ -38,7 +38,9 @@ BALANCE = 0.3
 # people call more things synonyms than our lists do. These factors correct each label's odds.
 ASKED_ODDS = {"synonym": 2, "hypernym": 1.2, "hyponym": 1.2, "unrelated": 0.4}
 ASKED_ODDS |= {"holonym": 0.6, "meronym": 0.6}
-HIDDEN = {("lexicon",): 0.1, ("lexicon", "vectors"): 0.08}
+HIDDEN = {("lexicon",): 0.1, ("lexicon", "vectors"): 0.08, ("encoder",): 0.2}
+# From these scores on, the encoder hardly ever changes the label, so it is not asked.
+SURE = dict.fromkeys(LABELS, 0.9) | {"unrelated": 0.75}
 CORPUS_SHARE = 1 / 12
 BATCH_SIZE = 1000
 # An excerpt has up to three sentences in which a pair's terms stand at most so far apart.
@@ -212,7 +214,8 @@ def starter_state(model: Stacked, pairs: list[Pair], pack: Pack, lists: Path) ->
     listed = read_term_lists(pack.lang, lists)
     taught = unordered_keys([*pairs, *(row for s in listed for row in s.rows())])
     networks = [network.halved() for network in model.networks]
-    return model.get_state() | {"networks": networks, "taught": HashSet.of(taught).gaps}
+    state = model.get_state() | {"networks": networks, "taught": HashSet.of(taught).gaps}
+    return state | {"sure": SURE, "spells_out": True}
 
 
 def main(

@@ -8,7 +8,7 @@ from ..lang.vectors import unit
 from ..pairs.pair import INVERSE
 from ..terms.familiar import familiar_shares
 from ..util.arrays import Array
-from .group import WORD_VECTORS, Columns, MirroredGroup, sided, where_known
+from .group import WORD_VECTORS, Columns, MirroredGroup, distinct, sided, where_known
 from .vectors import KernelRidge
 
 # The encoder is never quite sure, so smaller probabilities say nothing more.
@@ -19,8 +19,8 @@ _COSINES = ("cosine", "parent of X", "parent of Y")
 
 def _familiarity(batch: Batch) -> Array:
     """(pairs, 2)."""
-    terms, places = np.unique(batch.terms, return_inverse=True)
-    return familiar_shares(terms.tolist(), batch.pack)[places.reshape(-1, 2)]
+    terms, sides = distinct(batch.terms)
+    return familiar_shares(terms, batch.pack)[sides.reshape(-1, 2)]
 
 
 def _is_readable(batch: Batch) -> Array:

@@ -39,7 +39,7 @@ class Reach(NamedTuple):
 
     def strongest(self, limit: int) -> "Reach":
         """Each node once, by its best path, and at most `limit` nodes for a starting word."""
-        if len(self.start) < 2:
+        if not len(self.start):
             return self
         # Start, node and loss share one integer, so that plain sorting does the work.
         loss = np.rint((1 - self.weight) * _MAX_LOSS).astype(np.int64)

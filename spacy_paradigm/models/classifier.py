@@ -20,11 +20,12 @@ from ..pairs.pair import LABELS, UNKNOWN, Pair, Prediction, contradictions, unor
 from ..util.arrays import Array
 from ..util.hashset import HashSet
 from ..util.storage import State
+from .adapted import AdaptedStarter
 from .base import Model
 from .corrections import Corrections
 from .format1 import upgrade_trained
 from .stacked import Stacked, default_model
-from .starter import AdaptedStarter, load_starter
+from .starter import load_starter
 
 BATCH_SIZE = 1000
 FINGERPRINT_WORDS = 20

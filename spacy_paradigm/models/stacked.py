@@ -1,7 +1,8 @@
 """The default model: feature groups under a small ensemble of networks."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -22,6 +23,7 @@ MEMBERS = 5
 HIDDEN: "Hidden" = {("corpus",): 0.45, ("lexicon",): 0.08, ("lexicon", "vectors"): 0.06}
 # No label is certain, and scores near 1 would no longer rank pairs.
 SMOOTHING = 0.01
+MAX_DEVIATION = 6
 
 Blocks = dict[str, Columns]
 Hidden = Mapping[tuple[str, ...], float]
@@ -102,24 +104,21 @@ class Stacked:
         self.trust = _calibrate(held_out[None, usable], targets[usable])
         return held_out
 
-    def extract(self, batch: Batch) -> Blocks:
-        return {
-            name: group.extract(batch) if _can_read(group, batch) else {}
-            for name, group in self.groups.items()
-        }
+    def extract(self, batch: Batch, names: Iterable[str] | None = None) -> Blocks:
+        """The features of all groups, or of the named ones."""
+        groups = {name: self.groups[name] for name in (self.groups if names is None else names)}
+        return {name: g.extract(batch) if _can_read(g, batch) else {} for name, g in groups.items()}
 
     def extract_swapped(self, batch: Batch, blocks: Blocks) -> Blocks:
         """The features of the pairs with x and y exchanged, given the batch's own."""
         return {
             name: group.extract_swapped(batch, blocks[name]) if _can_read(group, batch) else {}
             for name, group in self.groups.items()
+            if name in blocks
         }
 
     def predict(self, batch: Batch) -> Scores:
-        inputs, present = self._views(batch)
-        names = np.array(list(self.groups), object)
-        sources = [(*names[row], *self.voters) if row.any() else () for row in present]
-        return Scores(self._probabilities(inputs, self._votes(batch)), sources)
+        return self._scores(*self._views(batch), self._votes(batch))
 
     def weigh(self, batch: Batch, label: str) -> dict[str, float]:
         """How far the label's log odds fall when each group is set to its average."""
@@ -179,12 +178,19 @@ class Stacked:
         swapped = self._table(self.extract_swapped(batch, blocks), len(batch))
         return [inputs, self._inputs(swapped)[0]], present
 
+    def _scores(self, views: list[Array], present: Array, votes: list[Array]) -> Scores:
+        found = (tuple(compress(self.groups, row)) for row in present.tolist())
+        sources = [(*names, *self.voters) if names else () for names in found]
+        return Scores(self._probabilities(views, votes), sources)
+
     def _votes(self, batch: Batch) -> list[Array]:
         found = [voter.extract(batch) for voter in self.voters.values()]
         return [np.stack([columns[label] for label in self.labels], axis=1) for columns in found]
 
-    def _probabilities(self, views: list[Array], votes: list[Array]) -> Array:
-        logits = [np.mean([net.logits(v) for net in self.networks], axis=0) for v in views]
+    def _probabilities(
+        self, views: list[Array], votes: list[Array], members: int = MEMBERS
+    ) -> Array:
+        logits = [np.mean([n.logits(v) for n in self.networks[:members]], axis=0) for v in views]
         if len(logits) == 2:
             inverse = [self.labels.index(INVERSE.get(label, label)) for label in self.labels]
             logits[1] = logits[1][:, inverse]
@@ -192,9 +198,12 @@ class Stacked:
         return softmax(np.tensordot(self.trust, parts, 1))
 
     def _table(self, blocks: Blocks, size: int) -> Array:
-        """(pairs, columns). A column that a group no longer gives is unknown."""
-        missing = np.full(size, np.nan)
-        rows = [blocks[g].get(name, missing) for g, names in self.columns.items() for name in names]
+        """(pairs, columns of the given groups). One that a group no longer gives is unknown."""
+        missing = np.full(size, np.nan, np.float32)
+        groups = (
+            (blocks[group], names) for group, names in self.columns.items() if group in blocks
+        )
+        rows = [columns.get(name, missing) for columns, names in groups for name in names]
         return np.array(rows, np.float32).T
 
     def _inputs(self, table: Array) -> tuple[Array, Array]:
@@ -203,7 +212,9 @@ class Stacked:
         present = (
             known @ np.eye(len(self.groups), dtype=np.float32)[self._owner[: table.shape[1]]] > 0
         )
-        standard = np.clip((np.where(known, table, self.mean) - self.mean) / self.scale, -6, 6)
+        standard = np.where(known, table - self.mean, 0)
+        standard /= self.scale
+        standard.clip(-MAX_DEVIATION, MAX_DEVIATION, out=standard)
         return np.hstack([standard, present], dtype=np.float32), present
 
     def _train(
@@ -271,7 +282,7 @@ def _moments(table: Array) -> tuple[Array, Array]:
     mean, spread = values.mean(axis=0).filled(0), values.std(axis=0).filled(0)
     # A column that seldom fires would be magnified, and one that never varied must stay silent.
     reach = np.abs(values - mean).max(axis=0).filled(0)
-    scale = np.where(reach > 1e-6, np.maximum(spread, reach / 6), np.inf)
+    scale = np.where(reach > 1e-6, np.maximum(spread, reach / MAX_DEVIATION), np.inf)
     return mean.astype(np.float32), scale.astype(np.float32)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from ..models.adapted import AdaptedStarter
 from ..models.classifier import Classifier
-from ..models.starter import AdaptedStarter
 from ..pairs.pair import GENERAL_FIRST, LABELS, Prediction
 from ..util.forks import map_forked
 from .calibration import calibrated

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from ..evidence.batch import Batch
+from ..evidence.spelled import LONG_FORM, spelled_out
 from ..features.form import WordForm
 from ..features.frames import Frames
 from ..features.glossary import stated_labels
@@ -61,7 +62,7 @@ class _Grounds:
         self.batch, self.prediction = batch, prediction
         self.x, self.y = (f"“{term}”" for term in batch.terms[0])
 
-    def of_groups(self) -> dict[str, Callable[[], Iterator[str]]]:
+    def of_pack(self) -> dict[str, Callable[[], Iterator[str]]]:
         x, y = self.batch.terms[0]
         return {
             "correction": lambda: iter(["A person has decided this pair."]),
@@ -70,9 +71,10 @@ class _Grounds:
             "lexicon": self._lexicon,
             "term_form": lambda: self._form(compare(x, y, self.batch.pack)),
             "form": lambda: self._form(self._columns(WordForm())),
-            "frames": self._frames,
-            "association": self._association,
         }
+
+    def of_corpus(self) -> dict[str, Callable[[], Iterator[str]]]:
+        return {"frames": self._frames, "association": self._association}
 
     def _encoder(self) -> Iterator[str]:
         columns = self._columns(TermEncoding())
@@ -128,6 +130,12 @@ def grounds(batch: Batch, prediction: Prediction, weights: dict[str, float]) -> 
     """For the batch's one pair. What speaks most for the label comes first."""
     if prediction.label is None:
         return ["Neither the corpus nor the language's data knows both terms."]
-    tell = _Grounds(batch, prediction).of_groups()
+    meant = spelled_out(batch) if LONG_FORM in prediction.sources else batch
+    defined = [
+        f"The corpus defines “{short}” as “{long}”."
+        for short, long in zip(batch.pairs[0][:2], meant.pairs[0][:2], strict=True)
+        if short != long
+    ]
+    tell = _Grounds(meant, prediction).of_pack() | _Grounds(batch, prediction).of_corpus()
     sources = sorted(tell.keys() & set(prediction.sources), key=lambda n: (-weights.get(n, 0), n))
-    return [ground for name in sources for ground in tell[name]()]
+    return defined + [ground for name in sources for ground in tell[name]()]

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from spacy_paradigm.models.starter import load_starter
 from spacy_paradigm.pairs.files import read_pairs
 from spacy_paradigm.pairs.pair import Pair
 from tests.helpers import ROOT, blank_component
@@ -32,8 +33,7 @@ def test_an_answer_depends_on_neither_order_nor_batch(lang):
     together = relations.classify_pairs(pairs)
     for (x, y), prediction in zip(pairs, together, strict=True):
         alone = relations.classify(y, x).swapped()
-        # The lexicon rounds its paths' weights, unless a batch has only one path.
-        assert alone.scores == pytest.approx(prediction.scores, abs=2e-3)
+        assert alone.scores == pytest.approx(prediction.scores, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -89,3 +89,19 @@ def test_a_general_word_is_no_parent_of_everything(lang, things, categories):
     pairs = [(x, y) for x in things.split() for y in categories.split()]
     predictions = blank_component(lang).classify_pairs(pairs)
     assert sum(p.label == "hypernym" for p in predictions) <= len(pairs) / 10
+
+
+def test_the_encoder_is_asked_only_in_doubt():
+    relations = blank_component()
+    plain, rare = relations.classify_pairs([("hot", "cold"), ("sump pump relay", "float switch")])
+    assert plain.label == "antonym" and "term_encoder" not in plain.sources
+    assert "term_encoder" in rare.sources
+
+
+def test_the_encoder_seldom_changes_a_label_that_it_was_not_asked_about():
+    classifier = blank_component().classifier
+    batch = classifier.batch(read_pairs(ROOT / "benchmarks" / "pairs" / "everyday-en.tsv"))
+    quick, thorough = load_starter(classifier.pack), load_starter(classifier.pack)
+    thorough.sure[:] = np.inf
+    first, second = (model.predict(batch).values.argmax(axis=1) for model in (quick, thorough))
+    assert (first == second).mean() > 0.99
