@@ -101,7 +101,7 @@ def test_adverbs_and_identifiers_are_terms(collected):
         ("en", "reduced penetrance", "reduced penetrance"),
         ("en", "bends in the pipes", "bend in the pipes"),
         ("de", "Umlaufvermögen", "Umlaufvermögen"),
-        ("de", "Bakterien", "Bakterium"),
+        ("de", "Kriterien", "Kriterium"),
         ("de", "Gebührensätze", "Gebührensatz"),
         ("de", "fehlenden Daten", "fehlende Daten"),
         ("de", "sozialem Verhalten", "soziales Verhalten"),
