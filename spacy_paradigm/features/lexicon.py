@@ -1,11 +1,14 @@
 """Where the neighbourhoods of two words in a lexicon touch."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..evidence.batch import Batch
 from ..lang.lexicon import Lexicon, Reach
 from ..lang.pack import Pack
-from ..util.arrays import Array, join
+from ..lang.vectors import Vectors
+from ..util.arrays import Array, join, renumber
 from .group import WORD_VECTORS, Columns, MirroredGroup, distinct, maxima, where_known
 from .overlaps import overlaps
 
@@ -13,7 +16,8 @@ MAX_DEPTH = 6
 # So many of a word's strongest neighbours are compared with the other word's vector.
 COMPARED = 10
 # So many vectors at a time stay in the processor's cache.
-CACHED_ROWS = 128
+CACHED_ROWS = 256
+_NOT_LOOKED_UP = -2
 # The columns that say most plainly that the lexicon has a pair under a label.
 DIRECT_PATHS = {
     "synonym": ["senses of X & senses of Y"],
@@ -68,8 +72,7 @@ class LexiconPaths(MirroredGroup):
         columns = overlaps(near, sides) | overlaps(concepts, sides)
         for name in "synonyms", "antonyms", "antonyms of synonyms", "hypernyms":
             reach = near[name].strongest(COMPARED)
-            slots, rows, cosines = _compare(batch, reach, sides)
-            weights = reach.weight[rows]
+            slots, weights, cosines = _compare(batch, reach, sides)
             best = maxima(slots, cosines * weights**0.25, 2 * size)
             mean = np.bincount(slots, cosines * weights, 2 * size) / (
                 np.bincount(slots, weights, 2 * size) + 0.1
@@ -88,18 +91,26 @@ class LexiconPaths(MirroredGroup):
         return where_known(listed.sum(axis=1) + batch.has_vectors >= 2, columns)
 
 
+@lru_cache(maxsize=2)
+def _known_rows(lexicon: Lexicon, vectors: Vectors) -> Array:
+    """(words of the lexicon,): each one's row of the vectors, once it has been looked up."""
+    return np.full(len(lexicon.state["keys"]), _NOT_LOOKED_UP)
+
+
+def _vector_rows(nodes: Array, pack: Pack) -> Array:
+    rows = _known_rows(pack.lexicon, pack.vectors)
+    new = renumber(nodes[rows[nodes] == _NOT_LOOKED_UP])[0]
+    rows[new] = list(map(pack.vectors.row, pack.lexicon.words.tolist(new)))
+    return rows[nodes]
+
+
 def _compare(batch: Batch, reach: Reach, sides: Array) -> tuple[Array, Array, Array]:
-    """Each neighbour with a vector: its place in `sides`, its row, its cosine to the other word."""
-    table = batch.pack.vectors
-    nodes, inverse = np.unique(reach.node, return_inverse=True)
-    found = np.array(list(map(table.row, batch.pack.lexicon.words.tolist(nodes))), np.int64)
+    """Each neighbour with a vector: its place in `sides`, its weight, its cosine to the other."""
     slots, rows = join(reach.start, sides)
-    usable = found[inverse[rows]] >= 0
-    slots, rows = slots[usable], rows[usable]
-    vectors, words = table.decode(found[found >= 0]), batch.vectors.reshape(len(sides), -1)
-    neighbours = ((found >= 0).cumsum() - 1)[inverse[rows]]
-    cosines = np.empty(len(rows), np.float32)
-    for start in range(0, len(rows), CACHED_ROWS):
+    found = _vector_rows(reach.node, batch.pack)[rows]
+    slots, weights, found = slots[found >= 0], reach.weight[rows[found >= 0]], found[found >= 0]
+    words, cosines = batch.vectors.reshape(len(sides), -1), np.empty(len(found), np.float32)
+    for start in range(0, len(found), CACHED_ROWS):
         block = slice(start, start + CACHED_ROWS)
-        cosines[block] = np.einsum("ij,ij->i", vectors[neighbours[block]], words[slots[block] ^ 1])
-    return slots, rows, cosines
+        cosines[block] = batch.pack.vectors.cosines(found[block], words[slots[block] ^ 1])
+    return slots, weights, cosines

@@ -34,7 +34,8 @@ def _shortens(short: _Form, long: _Form) -> list[bool]:
     is_head = short.key in long.heads
     is_start = len(long.parts) > 1 and long.key.startswith(short.key) and len(short.key) > 2
     is_within = set(short.parts) < set(long.parts)
-    return [abbreviates(short.text, long.text), is_head, is_start and not is_head, is_within]
+    is_short = len(short.text) < len(long.text) and abbreviates(short.text, long.text)
+    return [is_short, is_head, is_start and not is_head, is_within]
 
 
 def compare(x: str, y: str, pack: Pack) -> dict[str, float]:

@@ -6,17 +6,16 @@ pair. Texts of one length are run together, so nothing is padded and no answer d
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..util.arrays import Array, offsets_of, softmax
-from ..util.cores import available_cores
 from ..util.hashset import HashSet
 from ..util.network import Network
 from ..util.storage import State
+from ..util.threads import map_threaded
 from .vectors import unit
 
 # All terms of a draft, in about 300 MB.
@@ -24,7 +23,6 @@ MAX_REMEMBERED = 100_000
 BLOCK_TERMS = 4000
 # Enough tokens to keep the processor busy, and few enough for its cache.
 BLOCK_TOKENS = 256
-MAX_THREADS = 4
 _EPSILON = 1e-7
 _NETWORKS = ("head", "alone_head", "vector", "parent")
 
@@ -180,9 +178,4 @@ def _in_blocks(work: Callable[[list[int]], None], lengths: Iterable[int]) -> Non
         size = -(-BLOCK_TOKENS // length)
         blocks += [rows[start : start + size] for start in range(0, len(rows), size)]
     tokens = sum(length * len(rows) for length, rows in rows_of.items())
-    threads = min(available_cores(), MAX_THREADS, 1 + 2 * tokens // BLOCK_TOKENS)
-    if threads == 1:
-        list(map(work, blocks))
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(work, blocks))
+    map_threaded(work, blocks, 1 + 2 * tokens // BLOCK_TOKENS)

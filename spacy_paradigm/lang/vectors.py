@@ -62,8 +62,17 @@ class Vectors:
         return Vectors(self.state | Vectors.compress(names, joined, classes).state)
 
     def decode(self, rows: Array) -> Array:
+        return unit(self._unpacked(rows))
+
+    def cosines(self, rows: Array, others: Array) -> Array:
+        """Of each row with one of the other unit vectors."""
+        own = self._unpacked(rows)
+        return np.einsum("ij,ij->i", own, others) / np.sqrt(np.einsum("ij,ij->i", own, own))
+
+    def _unpacked(self, rows: Array) -> Array:
         levels = _BYTES.view(np.uint64).take(self.state["codes"][rows]).view(np.float32)
-        return unit(levels * self.state["scale"])
+        levels *= self.state["scale"]
+        return levels
 
     def row(self, word: str) -> int:
         """The row of a word in any letter case, or -1."""

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..corpus.index import Index
 from ..errors import ParadigmError, warn
@@ -18,8 +20,10 @@ from ..lang.pack import Pack
 from ..lang.parts import PackFile
 from ..pairs.pair import LABELS, UNKNOWN, Pair, Prediction, contradictions, unordered_keys
 from ..util.arrays import Array
+from ..util.garbage import collection_paused
 from ..util.hashset import HashSet
 from ..util.storage import State
+from ..util.threads import map_threaded
 from .adapted import AdaptedStarter
 from .base import Model
 from .corrections import Corrections
@@ -28,6 +32,7 @@ from .stacked import Stacked, default_model
 from .starter import load_starter
 
 BATCH_SIZE = 1000
+MIN_THREADED, THREAD_BATCH_SIZE, FIRST_PAIRS = 2000, 500, 20
 FINGERPRINT_WORDS = 20
 
 
@@ -167,7 +172,19 @@ class Classifier:
         return self.batch(pairs).evidence()
 
     def classify(self, pairs: Sequence[Pair]) -> list[Prediction]:
-        return [p for batch in self.batches(pairs) for p in predict(self.model, batch)]
+        # A model that a config names may have the user's own groups, or hold a GPU.
+        if self.template is not None or len(pairs) < MIN_THREADED:
+            return [p for batch in self.batches(pairs) for p in predict(self.model, batch)]
+
+        def classify_from(start: int, size: int = THREAD_BATCH_SIZE) -> list[Prediction]:
+            return predict(self.model, self.batch(pairs[start : start + size]))
+
+        # While one batch is in the encoder or in NumPy, another has the interpreter.
+        with collection_paused(), threadpool_limits(1):
+            # The first few pairs load what each thread would load for itself.
+            first = classify_from(0, FIRST_PAIRS)
+            starts = range(FIRST_PAIRS, len(pairs), THREAD_BATCH_SIZE)
+            return list(chain(first, *map_threaded(classify_from, starts)))
 
     def batches(self, pairs: Sequence[Pair]) -> Iterator[Batch]:
         return (self.batch(pairs[at : at + BATCH_SIZE]) for at in range(0, len(pairs), BATCH_SIZE))
