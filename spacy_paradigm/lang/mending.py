@@ -62,7 +62,14 @@ class Mender:
         if word_class == NOUN and forms.has_compounds and form.islower():
             return lemma, pos
         # Cue phrases and pattern weights are written in the tagger's lemmas, such as "anderer".
-        if word_class == ADJ and form in self.table.rows and lemma in self.table.rows:
+        # But with a capital, they leave a declined one as it is: "Kassenärztlichen".
+        is_left = lemma == form and form.istitle() and form.endswith(("e", "en", "em", "es"))
+        if (
+            word_class == ADJ
+            and not is_left
+            and form in self.table.rows
+            and lemma in self.table.rows
+        ):
             return lemma, pos
         found = forms.lemmas(form, word_class)
         if not found or lemma in found:

@@ -19,6 +19,16 @@ class PhraseRules:
     joining, articles: the links, and what may follow them, by which a corpus's terms are found.
     indefinite: the articles of "a cat is an animal".
     empty: nouns that are no terms, as they only link others: "a kind of".
+    leading: what a word list puts before a word to mark its class or gender: "to fail".
+    plural_modifiers: plurals that stand before a head like a singular: "data type".
+    attached: empty nouns that make a term together with another noun: "data type".
+    numbered: nouns after which a number may end a term: "neurofibromatosis type 1".
+    quantifiers: descriptive adjectives that make a term only of a singular: "multiple sclerosis".
+    before_verbs: words after which a verb is likelier than the beginning of a term.
+    verb_prefixes: what makes a verb of a verb with a hyphen: "re-create".
+    foreign: the function words of another language, in which passages are often left.
+    endings: how new words of each class and gender end, and how sure plurals do.
+    gendered: for each gender, the articles that only it takes.
     addressees: words that follow an imperative, where its capital makes it look like a noun.
     """
 
@@ -36,6 +46,16 @@ class PhraseRules:
     articles: Collection[str] = ()
     indefinite: Collection[str] = ()
     empty: Collection[str] = ()
+    leading: Collection[str] = ()
+    plural_modifiers: Collection[str] = ()
+    attached: Collection[str] = ()
+    numbered: Collection[str] = ()
+    quantifiers: Collection[str] = ()
+    before_verbs: Collection[str] = ()
+    verb_prefixes: Collection[str] = ()
+    foreign: Collection[str] = ()
+    endings: Mapping[str, Collection[str]] = field(default_factory=dict)
+    gendered: Mapping[str, Collection[str]] = field(default_factory=dict)
     addressees: Collection[str] = ()
 
     @classmethod

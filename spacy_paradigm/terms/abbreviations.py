@@ -11,15 +11,17 @@ import numpy as np
 from ..corpus.index import Index
 from ..corpus.index.segment import Segment
 from ..lang.pack import Pack
-from .initials import MAX_LONG_CHARS, abbreviates, is_short_form, long_form_start
+from .initials import MAX_LONG_CHARS, abbreviates, long_form_start
 
 __all__ = ["AbbreviationFinder", "Defined", "abbreviates", "defined_in"]
 
-_BRACKETS = re.compile(r"(?<= )(?:\(((?:[^()]|\([^()]*\))+)\)|\[([^\[\]]+)\])")
+# It only looks ahead, so that it also finds the brackets inside others.
+_BRACKETS = re.compile(r"(?<= )(?=\(((?:[^()]|\([^()]*\))+)\)|\[([^\[\]]+)\])")
 _ASIDE_END = re.compile(r"[;,:] |$")
 # The bracket that closes an earlier item of a list.
 _ASIDE = re.compile(r"^\([^()]*\) |\),")
-_DASH = re.compile(" [-–—] ")
+_PLAIN_WORDS = re.compile(r"[^,]*[^\W\d_]{5}[^,]*")
+_BEFORE_LAST_WORD = re.compile(r"(?: [-–—]|[,;]) (?=\S+$)| [-–—] ")
 _CLAUSE_END = re.compile(r"[;:!?] |\. (?=[A-ZÄÖÜ])| [-–—] |[—•]|--")
 _WORD = re.compile(r"[^\s,;:()]+")
 _QUOTES = " \"'“”„‘’‚«»`*"
@@ -46,6 +48,7 @@ class AbbreviationFinder:
         self.opening = _any_of([*before_short, *before_long, *led, *cues.get("in_brackets", [])])
         self.before_short, self.before_long = _any_of(before_short), _any_of(before_long)
         self.after_short = re.compile(f" {_any_of(cues.get('after_short', [])).pattern}$")
+        self.numbers = cues.get("numbers", {})
         # A sentence without one of these tokens defines nothing.
         self.signs = {"(", "[", *(max(c.split(), key=len) for c in before_short + before_long)}
 
@@ -66,10 +69,7 @@ class AbbreviationFinder:
         for brackets in _BRACKETS.finditer(text):
             start, stop = brackets.span(brackets.lastindex or 0)
             before = _trimmed(text, 0, brackets.start())[1]
-            # The titles of laws: "(Bundes-Immissionsschutzgesetz - BImSchG)".
-            dash = _DASH.search(text, start, stop)
-            found = dash and _long_before(text, _trimmed(text, dash.end(), stop), dash.start())
-            if found:
+            if found := self._both_in(text, start, stop):
                 yield found
                 continue
             while cue := self.opening.match(text, start, stop):
@@ -78,8 +78,22 @@ class AbbreviationFinder:
             if closing := self.after_short.search(text, start, stop):
                 stop = closing.start()
             inside = _trimmed(text, start, stop)
-            if found := _long_before(text, inside, before) or self._long_in(text, before, inside):
+            if found := self._long_before(text, inside, before) or self._long_in(
+                text, before, inside
+            ):
                 yield found
+
+    def _both_in(self, text: str, start: int, stop: int) -> tuple[Characters, Characters] | None:
+        """Both in one bracket: "(Wasserhaushaltsgesetz - WHG)", "(blood-brain barrier, BBB)"."""
+        mark = _BEFORE_LAST_WORD.search(text, start, stop)
+        found = mark and self._long_before(text, _trimmed(text, mark.end(), stop), mark.start())
+        if not (mark and found) or mark[0][0] == " ":
+            return found
+        # After a comma it may be any item of a list, so the long form must fill the bracket.
+        short, long = found
+        is_marked = not text[short[0] + 1 : short[1]].islower()
+        is_filled = long[0] == start and _PLAIN_WORDS.fullmatch(text, *long)
+        return found if is_marked and is_filled else None
 
     def _announced(self, text: str) -> Iterator[tuple[Characters, Characters]]:
         for cue in self.before_short.finditer(text):
@@ -87,7 +101,7 @@ class AbbreviationFinder:
                 short = _trimmed(text, word.start(), word.end(), _QUOTES + ".")
                 before = _trimmed(text, 0, cue.start(), _QUOTES + ",")[1]
                 is_marked = any(map(str.isupper, text[short[0] + 1 : short[1]]))
-                if is_marked and (found := _long_before(text, short, before)):
+                if is_marked and (found := self._long_before(text, short, before)):
                     yield found
         for cue in self.before_long.finditer(text):
             before = _trimmed(text, 0, cue.start(), _QUOTES + ",")[1]
@@ -112,24 +126,25 @@ class AbbreviationFinder:
         is_marked = any(map(str.isupper, letters[1:]))
         return (short, long) if is_marked and abbreviates(letters, text[slice(*long)]) else None
 
-
-def _long_before(text: str, short: Characters, end: int) -> tuple[Characters, Characters] | None:
-    """A short form and its long form, if that ends at `end`."""
-    letters = text[slice(*short)]
-    if not is_short_form(letters):
-        return None
-    start = max(0, end - MAX_LONG_CHARS)
-    start = text.find(" ", start, end) + 1 if start else 0
-    start = max([start, *(mark.end() for mark in _CLAUSE_END.finditer(text, start, end))])
-    found = long_form_start(letters, text[start:end]) if end - start <= MAX_LONG_CHARS else None
-    if found is None:
-        return None
-    long = _trimmed(text, start + found, end, _QUOTES + ",;:")
-    if text[long[0]] in "([" and not set(text[slice(*long)]) & set(")]"):
-        long = long[0] + 1, long[1]
-    written = text[slice(*long)]
-    is_whole = written.count("(") == written.count(")") and not _ASIDE.search(written)
-    return (short, long) if is_whole else None
+    def _long_before(
+        self, text: str, short: Characters, end: int
+    ) -> tuple[Characters, Characters] | None:
+        """A short form and its long form, if that ends at `end`."""
+        letters = text[slice(*short)]
+        start = max(0, end - MAX_LONG_CHARS)
+        start = text.find(" ", start, end) + 1 if start else 0
+        start = max([start, *(mark.end() for mark in _CLAUSE_END.finditer(text, start, end))])
+        if end - start > MAX_LONG_CHARS:
+            return None
+        found = long_form_start(letters, text[start:end], self.numbers)
+        if found is None:
+            return None
+        long = _trimmed(text, start + found, end, _QUOTES + ",;:")
+        if text[long[0]] in "([" and not set(text[slice(*long)]) & set(")]"):
+            long = long[0] + 1, long[1]
+        written = text[slice(*long)]
+        is_whole = written.count("(") == written.count(")") and not _ASIDE.search(written)
+        return (short, long) if is_whole else None
 
 
 def _trimmed(text: str, start: int, stop: int, marks: str = _QUOTES) -> Characters:

@@ -1,5 +1,6 @@
 """Find what a typed term stands for in an index, whatever its spelling and inflection."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
@@ -85,6 +86,9 @@ class _Typed:
         return cite_phrase(self.text, self.phrase, word_class, pack)
 
     def show(self, lemma: str) -> str:
+        if self.phrase and self.text.istitle() and lemma.count(" ") == self.text.count(" ") > 0:
+            # It may be a name: Deutsches Rotes Kreuz.
+            return " ".join(map(with_capitals_of, self.text.split(" "), lemma.split(" ")))
         return with_capitals_of(self.text, lemma) if self.whole.capitals_lead > 0 else lemma
 
 
@@ -120,7 +124,7 @@ def _read_terms(index: Index, pack: Pack, typed: Collection[str]) -> dict[str, _
     if index.segments:
         in_two = two_word_spellings(index, pack, needed)
         for number, own in enumerate(parts):
-            if len(own) > 1 or own[0] in in_two:
+            if len(own) > 1 or own[0] in in_two or not own[0].isalpha():
                 others[number] = sorted(set(_other_spellings(own, in_two)))
                 needed.update(*others[number])
     words = read_words(index, pack, needed.union(texts))
@@ -131,6 +135,9 @@ def _other_spellings(parts: list[str], in_two: Mapping[str, set[_Spelling]]) -> 
     for at, word in enumerate(parts if len(parts) <= MAX_RESPELLED_WORDS else ()):
         for two in in_two.get(word, ()):
             yield (*parts[:at], *two, *parts[at + 1 :])
+        # A tokenizer parts these: I/O, C#.
+        if "/" in word or "#" in word:
+            yield (*parts[:at], *filter(None, re.split("([/#])", word)), *parts[at + 1 :])
         if at:
             yield (*parts[: at - 1], parts[at - 1] + word, *parts[at + 1 :])
 

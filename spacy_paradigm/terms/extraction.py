@@ -1,6 +1,5 @@
 """A corpus's terms, ranked by how much more often it uses them than general text does."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,20 +10,25 @@ from ..corpus.index.segment import Segment
 from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
 from ..lang.tags import CODES
-from ..util.arrays import Array, find, join, mix, offsets_of, ranges
+from ..util.arrays import Array, find, join
 from ..util.storage import State
-from .citation import Spelling, cite
+from .citation import cite
+from .classes import other_class
+from .genders import corpus_genders
 from .mentions import Mentions
-from .plurals import merge_plurals
 from .scanning import blocks_of, segment_mentions
+from .spelling import Spelling, usual_spelling
 from .term import Term
+from .twins import merge_twins
 from .variants import is_variant
+from .written import spellings_of
 
 # Bounds the table of counts: beyond it, the rarest candidates are forgotten.
 MAX_COUNTED = 4_000_000
-MAX_SPELLINGS = 12
 # All but a common noun must stand outside longer terms in this share of its places.
 MIN_WHOLE_SHARE = 0.04
+# In this share of its places, or in so many, nothing may suggest that it is a fragment.
+MIN_SOUND_SHARE, ENOUGH_SOUND = 0.2, 5
 # A phrase's first word must stand before the rest so many times more often than by chance.
 MIN_COHESION = 12
 # Less will do for one that stands on its own so often, since a field's own words are all frequent.
@@ -40,7 +44,8 @@ class Counts(NamedTuple):
     """Sorted term keys, and what is summed for each. Each: (terms,).
 
     `chance` sums, over a phrase's places, the share of all tokens that its first word has; `rest`
-    sums the share that its last word has. `plain` counts the places of a plain noun phrase or word.
+    sums the share that its last word has. `plain` counts the places of a plain noun phrase or word,
+    and `sound` those where it does not look like a fragment.
     """
 
     keys: Array
@@ -49,6 +54,7 @@ class Counts(NamedTuple):
     chance: Array
     rest: Array
     plain: Array
+    sound: Array
 
     def merged(self, *others: "Counts") -> "Counts":
         keys, *columns = map(np.concatenate, zip(self, *others, strict=True))
@@ -63,11 +69,11 @@ def mentions_in(index: Index, pack: Pack) -> Iterator[tuple[Segment, Mentions]]:
 
 
 def count_mentions(index: Index, pack: Pack) -> Counts:
-    counts = Counts(np.zeros(0, np.uint64), *np.zeros((5, 0), np.float32))
+    counts = Counts(np.zeros(0, np.uint64), *np.zeros((6, 0), np.float32))
     for segment in index.segments:
         shares = (index.counts(segment.types.entry_keys) / index.n_tokens).astype(np.float32)
         waiting = []
-        for _, tokens, _, plain, found in blocks_of(segment, pack):
+        for _, tokens, starts, plain, found, fragments in blocks_of(segment, pack):
             first, last = tokens[found.start] >> 1, tokens[found.stop - 1] >> 1
             is_noun = (found.words == 1) & (segment.types.pos[last] == CODES["NOUN"])
             counted = Counts(
@@ -77,6 +83,7 @@ def count_mentions(index: Index, pack: Pack) -> Counts:
                 chance=shares[first] * (found.words > 1),
                 rest=shares[last],
                 plain=np.arange(len(first)) < len(plain.key),
+                sound=~fragments.find(tokens, starts, found),
             )
             waiting.append(counted.merged())
             if sum(len(block.keys) for block in waiting) > MAX_COUNTED:
@@ -116,13 +123,13 @@ def find_terms(
     counts = count_mentions(index, pack)
     # Twice as many are described, since some turn out to be forms of others.
     rows = ranked_terms(index, pack, counts, min_count)[: limit and 2 * limit]
-    merged = merge_plurals(describe(index, pack, counts, counts.keys[rows]), pack)
+    merged = describe(index, pack, counts, counts.keys[rows])
     return [term for key, term in merged.items() if key == term.key][:limit]
 
 
 def ranked_terms(index: Index, pack: Pack, counts: Counts, min_count: int | None = None) -> Array:
     """The rows of the counts that are terms, the highest keyness first."""
-    keys, total, whole, chance, rest, plain = counts
+    keys, total, whole, chance, rest, plain, sound = counts
     expected = chance / total * rest / total * index.n_tokens
     # In a short text every word is frequent, so chance says little.
     is_established = np.minimum(whole, plain) >= MIN_ESTABLISHED
@@ -130,24 +137,35 @@ def ranked_terms(index: Index, pack: Pack, counts: Counts, min_count: int | None
     cohesive = total >= np.minimum(cohesion * expected, rest / total * index.n_tokens / 2)
     least = min_count or usual_min_count(index)
     frequent = (plain >= least) | (total >= max(least, MIN_ESTABLISHED))
-    rows = np.flatnonzero(frequent & cohesive & (whole >= MIN_WHOLE_SHARE * total))
+    is_sound = sound >= np.minimum(MIN_SOUND_SHARE * total, ENOUGH_SOUND)
+    rows = np.flatnonzero(frequent & cohesive & is_sound & (whole >= MIN_WHOLE_SHARE * total))
     return rows[np.argsort(-keyness(keys[rows], total[rows], index.n_tokens, pack), kind="stable")]
 
 
-def describe(index: Index, pack: Pack, counts: Counts, keys: Array) -> list[Term]:
-    """The term of each key, which must be that of a mention in the corpus."""
+def describe(index: Index, pack: Pack, counts: Counts, keys: Array) -> dict[int, Term]:
+    """The term of each key, which must be that of a mention. Several keys may lead to one term."""
     if not len(keys):
-        return []
+        return {}
     rows = find(counts.keys, keys)
     totals = np.where(rows >= 0, counts.total[rows], 1)
     scores = keyness(keys, totals, index.n_tokens, pack)
-    spellings, terms = _spellings(index, pack, np.sort(keys)), []
+    spellings, genders = spellings_of(index, pack, np.sort(keys)), corpus_genders(index, pack)
+    terms, guessed = [], set()
     for key, count, score in zip(keys.tolist(), totals.tolist(), scores.tolist(), strict=True):
-        pos = TERM_CLASSES[key & 3]
-        text = cite(spellings[key], pos, pack)
-        variants = _variants(spellings[key], text, pos, pack)
+        pos, written = TERM_CLASSES[key & 3], spellings[key]
+        text = cite(written, pos, pack, genders)
+        if other := other_class(text, pos, written, pack):
+            guessed.add(key)
+            # A lemma that was made for another class is of no use.
+            if other != pos and not (other == "VERB" and "-" in text):
+                usual = usual_spelling(written, pack)
+                text = usual.text if other == "NOUN" else usual.text.lower()
+            elif other != pos:
+                text = cite(written, other, pack)
+            pos = other
+        variants = _variants(written, text, pos, pack)
         terms.append(Term(text, pos, round(count), round(score, 2), variants, key))
-    return terms
+    return merge_twins(terms, guessed, pack)
 
 
 def _variants(spellings: Sequence[Spelling], text: str, pos: str, pack: Pack) -> tuple[str, ...]:
@@ -157,46 +175,3 @@ def _variants(spellings: Sequence[Spelling], text: str, pos: str, pack: Pack) ->
         if is_variant(spelling.text, text, pos, pack):
             found.setdefault(spelling.text.lower(), spelling.text)
     return tuple(found.values())[1:]
-
-
-def _spellings(index: Index, pack: Pack, keys: Array) -> dict[int, list[Spelling]]:
-    """The commonest ways in which each of the sorted keys is written."""
-    counted: dict[int, dict[tuple, int]] = defaultdict(lambda: defaultdict(int))
-    for segment in index.segments:
-        tables = [
-            _distinct_spellings(segment, found.take(np.flatnonzero(find(keys, found.key) >= 0)))
-            for found in segment_mentions(segment, pack)
-        ]
-        identities, key, start, stop, opens, counts = map(np.concatenate, zip(*tables, strict=True))
-        _, first, same = np.unique(identities, return_index=True, return_inverse=True)
-        sizes = (stop - start)[first]
-        tokens = segment.tokens[ranges(start[first], sizes)]
-        spaced = tokens & 1
-        spaced[sizes.cumsum() - 1] = 0
-        forms = segment.types.forms.tolist(tokens >> 1)
-        words = [form + " " * space for form, space in zip(forms, spaced.tolist(), strict=True)]
-        lemmas, bounds = segment.types.lemmas.tolist(tokens >> 1), offsets_of(sizes).tolist()
-        columns = key[first].tolist(), opens[first].tolist(), np.bincount(same, counts).tolist()
-        for term, opening, count, a, b in zip(*columns, bounds, bounds[1:], strict=False):
-            counted[term][tuple(words[a:b]), tuple(lemmas[a:b]), opening] += int(count)
-    return {
-        key: [
-            Spelling(words, lemmas, count, opening)
-            for (words, lemmas, opening), count in sorted(found.items(), key=lambda item: -item[1])
-        ][:MAX_SPELLINGS]
-        for key, found in counted.items()
-    }
-
-
-def _distinct_spellings(segment: Segment, found: Mentions) -> tuple[Array, ...]:
-    """(identity, key, start, stop, opens a sentence, count) of one mention of each spelling."""
-    sizes = found.stop - found.start
-    places = ranges(found.start, sizes)
-    hashes = mix(
-        segment.types.identities[segment.tokens[places] >> 1], places - found.start.repeat(sizes)
-    )
-    sums = np.diff(np.append(np.uint64(0), hashes.cumsum())[offsets_of(sizes)])
-    opens = find(segment.sentences, found.start.astype(np.uint32)) >= 0
-    spelled = mix(mix(sums, opens), found.key)
-    identities, first, counts = np.unique(spelled, return_index=True, return_counts=True)
-    return identities, found.key[first], found.start[first], found.stop[first], opens[first], counts

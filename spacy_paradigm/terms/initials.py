@@ -5,6 +5,7 @@ place them has a cost here, so that the likeliest is taken and a far-fetched one
 """
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 MAX_SHORT_CHARS, MAX_SHORT_WORDS = 14, 2
@@ -18,6 +19,10 @@ SKIPPED_WORD, SKIPPED_SMALL_WORD, SKIPPED_PREFIX, SKIPPED_DIGIT = 0.8, 0.1, 0.35
 SMALL_FIRST_WORD = 0.55
 COST_PER_LETTER, COST_PER_DIGIT = 0.5, 0.15
 SMALL_WORD_CHARS = 3
+# Letters that are out of order must be little else than initials.
+MAX_TURNED_COST = 0.6
+_MOVED = re.compile("([a-z])([A-Z]{2,})|([A-Z]{2,})([a-rt-z])")
+_CLIPPED = re.compile(r"([A-ZÄÖÜ][a-z]{0,2})(?:\.? |-)([^\W_]+)")
 _PART = re.compile(r"\d+|[A-ZÄÖÜ]?[^\W\d_A-ZÄÖÜ]+|[A-ZÄÖÜ]+(?![a-zäöüß])")
 _PLURAL = re.compile(r"(?<=[A-Z\d])['’]?s$")
 # An identifier such as EmailMessage has inner capitals too.
@@ -60,10 +65,31 @@ def abbreviates(short: str, long: str) -> bool:
     return len(long) <= MAX_LONG_CHARS and 0 in _starts(short, long.lstrip())
 
 
-def long_form_start(short: str, text: str) -> int | None:
-    """Where the end of a text that `short` stands for begins."""
+def long_form_start(short: str, text: str, numbers: Mapping[str, str] | None = None) -> int | None:
+    """Where the end of a text that `short` stands for begins. `numbers` spells out digits."""
     costs = _starts(short, text)
-    return min(costs, key=lambda start: (round(costs[start], 2), -start), default=None)
+    number = numbers and numbers.get(short[:1])
+    if not costs and number and short[1:].isupper():
+        # "two-factor authentication (2FA)"
+        spelled = _starts(number[0].upper() + short[1:], text).items()
+        costs = {at: cost for at, cost in spelled if text[at:].lower().startswith(number)}
+    if not costs and (moved := _MOVED.fullmatch(short)):
+        # A qualifier may change sides: "corrected QT (QTc)".
+        front, back = filter(None, moved.groups())
+        if back.islower() or text.rpartition(" ")[2].lower().startswith(front):
+            turned = _starts(back + front, text).items()
+            costs = {at: cost for at, cost in turned if cost <= MAX_TURNED_COST}
+    best = min(costs, key=lambda start: (round(costs[start], 2), -start), default=None)
+    return _clipped_start(short, text) if best is None else best
+
+
+def _clipped_start(short: str, text: str) -> int | None:
+    """For a short form that cuts only the first of two words: E-test, "S. pyogenes"."""
+    if not (clipped := _CLIPPED.fullmatch(short)):
+        return None
+    front, last = clipped.groups()
+    found = re.search(rf"(?<![\w-]){front}[^\W\d_]{{3,}}[ -]{last}$", text, re.IGNORECASE)
+    return found.start() if found else None
 
 
 def _starts(short: str, text: str) -> dict[int, float]:

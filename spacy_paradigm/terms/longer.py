@@ -27,6 +27,7 @@ class LongerFinder:
             is_listed(types.form_keys, listed)
             for listed in (rules.descriptive, rules.joining, rules.articles)
         )
+        self.quantifier = is_listed(types.form_keys, rules.quantifiers)
         self.passive, endings = self.plain.participle.copy(), tuple(rules.passive_endings)
         participles = types.forms.tolist(np.flatnonzero(self.passive))
         self.passive[self.plain.participle] = [w.lower().endswith(endings) for w in participles]
@@ -57,6 +58,7 @@ class LongerFinder:
         first = phrases.start - 1
         is_verb = self.before_verb[rows[first - 1]] & ~opens[first]
         fits = self.descriptive[rows[first]] | self.passive[rows[first]] & ~is_verb
+        fits &= ~(self.quantifier[rows[first]] & self.plain.inflected[rows[phrases.stop - 1]])
         fits &= ~self.plain.hyphen[rows[first - 1]]
         return first[fits], phrases.stop[fits], phrases.words[fits] + 1, np.ones(fits.sum(), bool)
 

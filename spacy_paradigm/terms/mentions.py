@@ -1,5 +1,6 @@
 """Every stretch of a text that may be a term: content words, and noun phrases with their tails."""
 
+import re
 from collections.abc import Callable, Collection
 from functools import partial
 from itertools import compress
@@ -17,6 +18,9 @@ from .keys import Hashed, term_keys
 MAX_TERM_WORDS = 5
 NOUN, VERB, ADJ, ADV = range(len(TERM_CLASSES))
 _NO_CLASS = -1
+MAX_CODE_CHARS = 4
+_IDENTIFIER = re.compile("[a-z](?:_[a-z]|[A-Z])")
+_CODE = re.compile(r"[IVX]+[A-Za-z]?|\d+[A-Za-z]|[A-Z]\d")
 
 
 class Mentions(NamedTuple):
@@ -81,16 +85,27 @@ class MentionFinder:
         sizes = np.fromiter(map(len, forms), np.int64)
         self.short = sizes == 1
         self.label = where(str.isdigit, ~self.wordlike) | where(str.isupper, self.short)
+        self.code = self.label | where(_CODE.fullmatch, sizes <= MAX_CODE_CHARS)
         self.word_class = np.full(len(forms), _NO_CLASS, np.int8)
         for number, name in [*enumerate(TERM_CLASSES), (NOUN, "PROPN")]:
             self.word_class[(pos == CODES[name]) & self.wordlike] = number
-        self.word_class[among(rules.empty)] = _NO_CLASS
+        # German taggers give an identifier no class.
+        self.word_class[where(_IDENTIFIER.search, (pos == CODES["X"]) & self.wordlike)] = NOUN
+        self.attached = among(rules.attached) & (self.word_class == NOUN)
+        self.numbered = is_listed(types.form_keys, rules.numbered)
+        self.word_class[among(rules.empty) & ~self.attached] = _NO_CLASS
         # "Ein-" is a term only where its lemma is the completed word.
-        cut = np.flatnonzero(types.forms.data[types.forms.offsets[1:].astype(int) - 2] == ord("-"))
+        last_bytes = types.forms.data[types.forms.offsets[1:].astype(int) - 2]
+        cut = np.flatnonzero(last_bytes == ord("-"))
         self.word_class[[row for row in cut.tolist() if len(lemmas[row]) <= sizes[row]]] = _NO_CLASS
         inflected, generic = self.lemmas.value != written.value, among(rules.generic)
+        self.inflected = inflected
         adjective = (self.word_class == ADJ) & (inflected | (not rules.declined))
-        noun = (self.word_class == NOUN) & (self.name | ~inflected) & rules.noun_modifiers
+        noun = (
+            (self.word_class == NOUN)
+            & (self.name | ~inflected | is_listed(types.form_keys, rules.plural_modifiers))
+            & rules.noun_modifiers
+        )
         self.modifier = (adjective | noun) & ~generic
         endings, verbs = tuple(rules.participle_endings), (self.word_class == VERB) & ~generic
         self.participle = where(lambda form: form.endswith(endings), verbs)
@@ -135,14 +150,22 @@ class MentionFinder:
         # Letters and numbers count after a noun: "vitamin D", "type 2 diabetes".
         after_noun = np.append(False, (word_class == NOUN)[:-1]) & continues
         label = self.label[last] & ~joined & after_noun & self.noun_modifiers
-        head = (word_class == NOUN) | label & self.wordlike[last]
+        is_numbered = np.append(False, self.numbered[last[:-1]])
+        head = (word_class == NOUN) | label & (self.wordlike[last] | is_numbered)
+        # "Data type" is a term, but neither "rare type" nor "type".
+        attached = self.attached[last] & ~joined
+        head &= ~attached | after_noun
         names = self.name[last] & (word_class == NOUN)
         # Whether each word may stand before the next in one phrase.
         binds = (modifier | label | names & np.append(names[1:], False))[:-1] & continues[1:]
         binds = np.append(binds & (head | modifier | label)[1:], False)
         in_front = self._stands_before(binds, head)
+        # The phrase before "type 2" is complete without it.
+        is_code = is_numbered & self.code[last]
+        in_front[:-2] &= ~is_code[2:]
         ends = np.flatnonzero(head & ~in_front)
         alone = np.flatnonzero((word_class != _NO_CLASS) & (joined | ~self.generic[last]))
+        alone = alone[~attached[alone]]
         firsts, lasts = [alone], [alone]
         for length in range(1, MAX_TERM_WORDS):
             ends = ends[binds[ends - length] & (ends >= length)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..corpus.index import Index
 from ..corpus.index.segment import Segment
-from ..lang.forms import NOUN, VERB
+from ..lang.forms import ADJ, NOUN, VERB
 from ..lang.normalize import CLASS_BITS, OTHER, word_keys
 from ..lang.pack import Pack
 from ..lang.tags import CODES
@@ -172,6 +172,12 @@ def _read_table(index: Index, pack: Pack, words: list[Word]) -> None:
             word.add(key, lemma, form, weight * (1 if lemma == form else INFLECTED_WEIGHT))
 
 
+def _is_only_noun(noun: str, pack: Pack) -> bool:
+    forms = pack.forms
+    head = next((end for _, end in forms.splits(noun)), None)
+    return head is not None and not (forms.listed(head, ADJ) or forms.listed(head, VERB))
+
+
 def _pack_readings(pack: Pack, word: str, guess: bool) -> Iterator[tuple[str, str, int, float]]:
     """The word table's (spelling, lemma, word class, frequency), corrected by the dictionary."""
     table, forms = pack.words, pack.forms
@@ -183,11 +189,15 @@ def _pack_readings(pack: Pack, word: str, guess: bool) -> Iterator[tuple[str, st
             yield form, listed[0] if is_wrong else lemma, word_class, frequency
         return
     lower, is_listed = word.lower(), False
-    as_noun = word[:1].upper() + word[1:] if forms.has_compounds else lower
+    rest = lower if word.isupper() and word.isalpha() else word
+    as_noun = word[:1].upper() + rest[1:] if forms.has_compounds else lower
     for word_class in range(OTHER):
         cased = as_noun if word_class == NOUN else lower
         if lemmas := forms.lemmas(cased, word_class):
             is_listed = True
             yield cased, lemmas[0], word_class, LISTED_FREQUENCY
+            # A compound noun typed without its capital is no adjective: mietver-träge.
+            if word_class == NOUN and not word.istitle() and _is_only_noun(as_noun, pack):
+                break
     if table and guess and not is_listed:
         yield from table.readings(word)

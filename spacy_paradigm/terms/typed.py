@@ -7,8 +7,9 @@ from itertools import pairwise
 from ..lang.forms import ADJ, NOUN, VERB
 from ..lang.normalize import OTHER, spaced
 from ..lang.pack import Pack
-from .citation import MIN_LEMMA_SHARE, agreeing, is_regular_plural, with_capitals_of
+from .citation import agreeing, is_acronym_plural, is_regular_plural, with_capitals_of
 from .readings import Word
+from .usage import MIN_LEMMA_SHARE
 
 _WORDS = re.compile(r"(?:[^\s'’‐‑-]|(?<=\w)['’](?!s\b)(?=\w))+")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s?(?!\w)")
@@ -20,7 +21,10 @@ def plain_text(text: str, pack: Pack) -> str:
     """An underscore stands for a space, and "zieht sich an" is anziehen."""
     if text.isalpha():
         return text
-    words = spaced(text).split()
+    words = spaced(text.removesuffix("()") or text).split()
+    # Word lists mark a class or a gender so: "to fail", "die Steuer".
+    if len(words) == 2 and words[0] in pack.phrases.leading and text not in pack.lexicon:
+        return words[1]
     verb = [word for word in words if word.lower() not in pack.phrases.reflexives]
     if len(verb) == 2 and pack.forms.is_particle(verb[1]) and verb[0].islower():
         lemmas = pack.forms.lemmas(verb[0], VERB)
@@ -48,6 +52,11 @@ def head_place(words: Sequence[Word]) -> int:
 def cite_word(word: Word, word_class: int | None, pack: Pack) -> str:
     """The lemma, unless people hardly use it: data, not datum."""
     lemma, table = word.lemma(word_class), pack.words
+    if lemma == word.text and is_acronym_plural(lemma):
+        return lemma[:-1]
+    # A name in code has no plural: Node.js.
+    if "." in lemma and word.text == lemma + "s":
+        return word.text
     if word_class != NOUN or lemma.lower() == (typed := word.text.lower()) or not table:
         return lemma
     if pack.phrases.declined:
@@ -73,7 +82,7 @@ def cite_phrase(text: str, words: Sequence[Word], word_class: int | None, pack: 
         return text.replace(head.text, verb, 1) if word_class == VERB else text
     if not is_declined:
         return _cite_plain(text, words, word_class, pack)
-    if head.text[0].isupper():
+    if head.text[0].isupper() or word_class == NOUN:
         return _cite_declined(text, words, pack)
     lemma = head.text if word_class is None else cite_word(head, word_class, pack)
     return lemma.join(text.rsplit(head.text, 1))
@@ -101,7 +110,7 @@ def _cite_declined(text: str, words: Sequence[Word], pack: Pack) -> str:
     """A noun after its adjectives, or at the end of a compound with hyphens."""
     *front, head = words
     lemma = cite_word(head, NOUN, pack) if head.class_weights[NOUN] else head.text
-    lemma = with_capitals_of(head.text, lemma)
+    lemma = lemma if head.text.islower() else with_capitals_of(head.text, lemma)
     if " " not in text:
         return lemma.join(text.rsplit(head.text, 1))
     if "-" in text or not all(word.class_weights[ADJ] for word in front):

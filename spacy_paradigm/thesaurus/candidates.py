@@ -10,8 +10,8 @@ from itertools import compress
 from ..corpus.index import Index
 from ..lang.encoder import TermEncoder
 from ..pairs.pair import Pair
-from ..terms.citation import is_broken
 from ..terms.heads import heads_of
+from ..terms.spelling import is_broken
 from ..terms.term import Term
 from .harvest import Place
 from .short_forms import short_forms

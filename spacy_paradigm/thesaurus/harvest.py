@@ -66,7 +66,7 @@ def harvest(index: Index, pack: Pack, select: Selector, *, closed: bool, meeting
     found = Harvest()
     for segment in index.segments:
         statement_finder = StatementFinder(segment.types, pack)
-        for offset, tokens, starts, plain, mentions in blocks_of(segment, pack):
+        for offset, tokens, starts, plain, mentions, _ in blocks_of(segment, pack):
             wanted = select(segment, offset, len(tokens), mentions)
             block = _Block(segment, offset, np.append(starts, len(tokens)), plain, wanted)
             block.add_examples(found.examples)

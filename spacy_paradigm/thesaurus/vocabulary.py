@@ -13,7 +13,6 @@ from ..lang.pack import Pack
 from ..terms.entries import addresses, lengths, resolve
 from ..terms.extraction import count_mentions, describe, ranked_terms
 from ..terms.mentions import Mentions
-from ..terms.plurals import merge_plurals
 from ..terms.term import Term
 from ..util.arrays import find, owners
 from .harvest import Harvest, harvest
@@ -59,7 +58,7 @@ def corpus_vocabulary(index: Index, pack: Pack, meetings: bool) -> Vocabulary:
     found = harvest(index, pack, select, closed=False, meetings=meetings)
     _limit(found, chosen.tolist())
     stated = np.array([key for x, y, _ in found.stated for key in (x, y)], np.uint64)
-    by_key = merge_plurals(describe(index, pack, counts, np.union1d(chosen, stated)), pack)
+    by_key = describe(index, pack, counts, np.union1d(chosen, stated))
     terms = {by_key[key].key: by_key[key] for key in chosen.tolist()}
     # A singular may be too rare to have an example of its own.
     found.examples = {by_key[k].key: found.examples[k] for k in chosen.tolist()} | found.examples

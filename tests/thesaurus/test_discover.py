@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from spacy_paradigm.lang.pack import installed_pack
 from spacy_paradigm.lang.vectors import unit
 from spacy_paradigm.pairs.pair import LABELS, Prediction
-from spacy_paradigm.terms.plurals import merge_plurals
 from spacy_paradigm.terms.term import Term
+from spacy_paradigm.terms.twins import merge_twins
 from spacy_paradigm.thesaurus.calibration import calibrated
 from spacy_paradigm.thesaurus.candidates import Candidate, find_candidates
 from spacy_paradigm.thesaurus.discover import discover, vocabulary_of
@@ -111,7 +111,7 @@ def test_a_word_of_many_senses_is_not_exported_unchecked(english):
 def test_a_capitalised_plural_is_no_term_of_its_own():
     counts = {"sign": 9, "Signs": 3, "window": 4, "Windows": 9}
     terms = [Term(text, "NOUN", n, 1, (), key) for key, (text, n) in enumerate(counts.items())]
-    merged = merge_plurals(terms, installed_pack("en"))
+    merged = merge_twins(terms, (), installed_pack("en"))
     assert [(t.text, t.count) for t in merged.values()] == [
         *[("sign", 12)] * 2,
         *[("window", 4), ("Windows", 9)],
