@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 import numpy as np
@@ -15,6 +15,9 @@ NOUN, VERB, ADJ = range(len(CLASSES))
 MIN_HEAD, MIN_MODIFIER, MAX_MODIFIERS = 4, 3, 3
 # Only so many places in a word are tried in other spellings.
 MAX_UNFOLDED = 4
+# A fold drops at most so many letters.
+MAX_DROPPED = 2
+MAX_REMEMBERED_PARTS = 50_000
 _DECLINED = re.compile("(.{4,}(?:nd|t|ig|lich|los))e[mnr]?")
 _SEPARATORS = "-_‐‑ "
 
@@ -38,14 +41,14 @@ class Forms:
         self._short_heads = frozenset(state.get("short_heads", ()))
         self._adjective_endings = tuple(state.get("adjective_endings", ()))
         self._tables: dict[int, dict[str, str]] = {}
+        self.has_compounds = bool(self._links)
+        # The same few thousand parts recur in a corpus's compounds.
+        self._fold_part = lru_cache(MAX_REMEMBERED_PARTS)(self.fold)
+        self.is_modifier = lru_cache(MAX_REMEMBERED_PARTS)(self._is_modifier)
 
     @classmethod
     def empty(cls) -> "Forms":
         return cls({})
-
-    @property
-    def has_compounds(self) -> bool:
-        return bool(self._links)
 
     def fold(self, word: str) -> str:
         """One spelling for all: lower case, no hyphens, umlauts typed out, one orthography."""
@@ -107,21 +110,19 @@ class Forms:
 
     def listed(self, word: str, word_class: int) -> list[str]:
         """The lemmas of a form that has an entry of its own, the commonest first."""
-        return self._listed(self.fold(word), word_class)
+        return self.listed_as(self.fold(word), word_class)
 
-    def _listed(self, folded: str, word_class: int) -> list[str]:
+    def listed_as(self, folded: str, word_class: int) -> list[str]:
         table = self.table(word_class)
-        if word_class != ADJ:
-            return table[folded].split("|") if folded in table else []
-        for stem in self._stems(folded, word_class):
+        for stem in self._stems(folded) if word_class == ADJ else (folded,):
             if lemmas := table.get(stem):
                 return lemmas.split("|")
         return []
 
-    def _stems(self, folded: str, word_class: int) -> list[str]:
+    def _stems(self, folded: str) -> list[str]:
         """Adjectives are listed without their endings."""
         endings = self._adjective_endings
-        if word_class != ADJ or not folded.endswith(endings):
+        if not folded.endswith(endings):
             return [folded]
         return [folded, *[folded[: -len(end)] for end in endings if folded.endswith(end)]]
 
@@ -129,23 +130,35 @@ class Forms:
         self, word: str, folded: str, word_class: int
     ) -> Iterator[tuple[str, str, list[str]]]:
         """(start, end, lemmas) for each end of a word that has an entry, the longest first."""
-        table, stems = self.table(word_class), self._stems(folded, word_class)
-        for cut in self._cuts(word):
-            end = word[cut:]
-            is_plain = len(folded) == len(word) and not word[cut].isupper()
-            tail = end if is_plain or folded.endswith(end) else self.fold(end)
-            # The end must be listed as it stands in the folded word, too.
-            start = len(folded) - len(tail)
-            for stem in stems:
-                if stem[start:] in table and 0 < start < len(stem) - 1 and folded.endswith(tail):
-                    if found := self.listed(end, word_class):
-                        yield word[:cut], end, found
-                    break
+        table = self.table(word_class)
+        if word_class == ADJ:
+            stems = self._stems(folded)
+            starts = iter(sorted({at for stem in stems for at in _listed_ends(stem, table)}))
+        else:
+            starts = _listed_ends(folded, table)
+        for start in starts:
+            cut = self._start_of(tail := folded[start:], word)
+            if self._may_cut(word, cut):
+                yield word[:cut], word[cut:], self.listed_as(tail, word_class)
 
-    def lemmas(self, word: str, word_class: int) -> list[str]:
-        """The same for any form whose last part has an entry."""
-        folded = self.fold(word)
-        if (found := self._listed(folded, word_class)) or not self.has_compounds:
+    def _start_of(self, tail: str, word: str) -> int:
+        """Where the end of a word begins that folds to `tail`, or 0."""
+        cut = len(word) - len(tail)
+        if word.endswith(tail) and tail not in self._distinct:
+            return cut
+        cut = max(0, cut)
+        while cut and len(self._fold_part(word[cut:])) < len(tail):
+            cut -= 1
+        while len(self._fold_part(word[cut + 1 :])) >= len(tail):
+            cut += 1
+        # The "ph" of "phone" is one letter of "fone".
+        cuts = range(cut, max(0, cut - MAX_DROPPED - 1), -1)
+        return next((at for at in cuts if self._fold_part(word[at:]) == tail), 0)
+
+    def lemmas(self, word: str, word_class: int, folded: str | None = None) -> list[str]:
+        """The same for any form whose last part has an entry. `folded` saves folding it again."""
+        folded = folded or self.fold(word)
+        if (found := self.listed_as(folded, word_class)) or not self.has_compounds:
             return found
         for start, _, found in self._last_parts(word, folded, word_class):
             if word_class == VERB:
@@ -171,7 +184,7 @@ class Forms:
                 if start.endswith("-") or self.is_modifier(start):
                     yield start, end
 
-    def is_modifier(self, start: str) -> bool:
+    def _is_modifier(self, start: str) -> bool:
         """Whether a compound can begin so: with a word, a stem or another compound."""
         return start.lower() in self._particles or self._is_chain(self.fold(start), MAX_MODIFIERS)
 
@@ -189,7 +202,7 @@ class Forms:
 
     def gender(self, noun: str) -> str | None:
         """m, f or n; or p for a noun without a singular."""
-        ends = (noun[cut:] for cut in (0, *self._cuts(noun)))
+        ends = (noun[cut:] for cut in range(len(noun)) if not cut or self._may_cut(noun, cut))
         return next(filter(None, (self.genders.get(self.fold(end)) for end in ends)), None)
 
     @cached_property
@@ -197,14 +210,18 @@ class Forms:
         listed = self.state.get("genders", {})
         return {noun: gender for gender, nouns in listed.items() for noun in decode_lines(nouns)}
 
-    def _cuts(self, word: str) -> Iterator[int]:
-        """Where the last part of a word may begin. A hyphen settles it."""
-        hyphen = word.rfind("-", 0, -1) + 1
-        if hyphen:
-            yield hyphen
-        yield from range(hyphen + 2, len(word) - MIN_HEAD + 1)
-        if len(word) - hyphen > MIN_HEAD + 1:
-            yield from (len(word) - n for n in (3, 2) if word[-n:] in self._short_heads)
+    def _may_cut(self, word: str, cut: int) -> bool:
+        """Whether the last part of a word may begin there. A hyphen settles it."""
+        hyphen, size = word.rfind("-", 0, -1) + 1, len(word)
+        if cut < hyphen + 2:
+            return cut == hyphen > 0
+        is_long = size - hyphen > MIN_HEAD + 1
+        return size - cut >= MIN_HEAD or is_long and word[cut:] in self._short_heads
+
+
+def _listed_ends(word: str, table: dict[str, str]) -> Iterator[int]:
+    """Where each end of at least two letters begins that has an entry."""
+    return (start for start in range(1, len(word) - 1) if word[start:] in table)
 
 
 def _joined(text: str) -> str:

@@ -1,6 +1,6 @@
 """Correct a tagger's lemmas by the dictionary of forms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -37,25 +37,36 @@ class Mender:
         if len(self._mended) > MAX_REMEMBERED:
             self._mended = {}
         mended = self._mended
-        for row, key in enumerate(zip(tokens.forms, tokens.lemmas, tokens.pos, strict=True)):
-            if _MENDED[key[2]]:
-                if key not in mended:
-                    mended[key] = self.mend(*key)
-                tokens.lemmas[row], tokens.pos[row] = mended[key]
+        keys = list(zip(tokens.forms, tokens.lemmas, tokens.pos, strict=True))
+        if new := list({key for key in keys if _MENDED[key[2]] and key not in mended}):
+            mended.update(zip(new, self.mend_all(*zip(*new, strict=True)), strict=True))
+        for row, key in enumerate(keys):
+            tokens.lemmas[row], tokens.pos[row] = mended.get(key, key[1:])
         self.complete_shared_parts(tokens)
 
-    def mend(self, form: str, lemma: str, pos: int) -> tuple[str, int]:
-        forms, word_class = self.forms, CLASS_OF[pos]
+    def mend_all(
+        self, forms: Sequence[str], lemmas: Sequence[str], tags: Sequence[int]
+    ) -> list[tuple[str, int]]:
+        """The right lemma and part of speech of each form."""
+        mended = list(zip(lemmas, tags, strict=True))
         # Most rare words are nouns or names that end in no inflection.
-        if not (_MENDED[pos] and form[-1:].islower()) or (
-            lemma == form and form[0].isupper() and form[-1] not in _ENDINGS
-        ):
-            return lemma, pos
+        rows = [
+            row
+            for row, (form, lemma, pos) in enumerate(zip(forms, lemmas, tags, strict=True))
+            if _MENDED[pos] and form[-1:].islower()
+            if form[-1] in _ENDINGS or lemma != form or not form[0].isupper()
+        ]
+        for row, folded in zip(rows, self.forms.fold_all([forms[r] for r in rows]), strict=True):
+            mended[row] = self._mend(forms[row], folded, lemmas[row], tags[row])
+        return mended
+
+    def _mend(self, form: str, folded: str, lemma: str, pos: int) -> tuple[str, int]:
+        forms, word_class = self.forms, CLASS_OF[pos]
         if form not in self.table.rows:
-            if verb := self._unknown_verb(form, word_class):
+            if verb := self._unknown_verb(form, folded, word_class):
                 return verb, FINITE
-            found = forms.listed(form, ADJ) if form.islower() else []
-            if found and (word_class != VERB or forms.fold(found[0]) == forms.fold(form)):
+            found = forms.listed_as(folded, ADJ) if form.islower() else []
+            if found and (word_class != VERB or forms.fold(found[0]) == folded):
                 return found[0], CODES["ADJ"]
         if word_class == OTHER:
             return lemma, pos
@@ -71,25 +82,26 @@ class Mender:
             and lemma in self.table.rows
         ):
             return lemma, pos
-        found = forms.lemmas(form, word_class)
+        found = forms.lemmas(form, word_class, folded)
         if not found or lemma in found:
             return lemma, pos
         # Many names look like some inflected noun, but only a compound is likely to be one.
         if pos == _NAME and (form in self.table.rows or not any(forms.splits(found[0]))):
             return lemma, pos
-        respelled = [word for word in found if forms.fold(word) == forms.fold(lemma)]
-        return (respelled or found)[0], pos
+        if len(found) > 1:
+            found = [word for word in found if forms.fold(word) == forms.fold(lemma)] or found
+        return found[0], pos
 
-    def _unknown_verb(self, form: str, word_class: int) -> str | None:
+    def _unknown_verb(self, form: str, folded: str, word_class: int) -> str | None:
         """Taggers take a verb form that they have not seen for a name or an adjective."""
         forms, lower = self.forms, form.lower()
         # An infinitive with a capital is a noun, and so is a listed noun.
         may_be_verb = lower.endswith(("t", "te")) if word_class == NOUN else word_class != VERB
-        verbs = forms.listed(lower, VERB) if may_be_verb else []
-        if not verbs or forms.listed(lower, ADJ) or lower.startswith("ge"):
+        verbs = forms.listed_as(folded, VERB) if may_be_verb else []
+        if not verbs or forms.listed_as(folded, ADJ) or lower.startswith("ge"):
             return None
         if word_class == NOUN:
-            return None if forms.listed(form, NOUN) else verbs[0]
+            return None if forms.listed_as(folded, NOUN) else verbs[0]
         # "belastete" is also an adjective, but "zitterte" is not, as its participle is "gezittert".
         participle = "ge" + lower.removesuffix("n").removesuffix("e")
         return verbs[0] if forms.listed(participle, VERB) else None

@@ -19,12 +19,19 @@ REPAIRED = [word_class != OTHER and code != _NAME for code, word_class in enumer
 
 def ending_keys(form: str) -> Iterator[str]:
     """The keys under which an unknown form is looked up, most specific first."""
-    shape = (
+    return (_shape(form) + form[start:] for start in _ending_starts(form))
+
+
+def _shape(form: str) -> str:
+    return (
         " c" if form.islower() else " u" if form.isupper() else " t" if form[0].isupper() else " o"
     )
-    for size in range(min(MAX_ENDING, len(form) - 2), 0, -1):
-        yield shape + form[-size:]
-    yield shape
+
+
+def _ending_starts(form: str) -> range:
+    """An ending leaves at least two letters before it. The last one is empty."""
+    size = len(form)
+    return range(size - MAX_ENDING if size > MAX_ENDING + 2 else min(2, size), size + 1)
 
 
 def edit_between(form: str, lemma: str) -> tuple[bool, int, str]:
@@ -64,9 +71,10 @@ class WordTable:
         rows = self.rows
         if (row := rows.get(form)) is not None:
             return row
-        for key in ending_keys(form):
-            if key in rows:
-                return rows[key]
+        shape = _shape(form)
+        for start in _ending_starts(form):
+            if (row := rows.get(shape + form[start:])) is not None:
+                return row
         return 0
 
     def has(self, word: str) -> bool:

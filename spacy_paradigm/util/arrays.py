@@ -49,6 +49,22 @@ def renumber(numbers: Array) -> tuple[Array, Array]:
     return np.flatnonzero(used), (used.cumsum() - 1)[numbers]
 
 
+def representatives(hashes: Array) -> Array:
+    """For each hash, a row that has it, the same for all. Several times quicker than sorting.
+
+    Rows compete for the cells of a table. Those that lose to another hash try again.
+    """
+    found, rows, slots = np.empty(len(hashes), np.int64), np.arange(len(hashes)), hashes
+    while len(rows):
+        table = np.empty(1 << max(4, len(rows).bit_length() - 1), np.int32)
+        cells = slots.view(np.int64) & len(table) - 1
+        table[cells] = rows
+        found[rows] = winners = table.take(cells)
+        lost = (hashes.take(winners) != hashes.take(rows)).nonzero()[0]
+        rows, slots = rows[lost], mix(slots[lost], 0)
+    return found
+
+
 def find(keys: Array, wanted: Array) -> Array:
     """The place of each wanted value among sorted keys, or -1."""
     if not len(keys):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from operator import ne
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,7 +17,7 @@ import xxhash
 from ...lang.normalize import OFFSET_BITS, hashes, word_keys
 from ...lang.tags import PLAIN, WORD_CLASS
 from ...lang.tokens import Tokens
-from ...util.arrays import Array, Strings, find, mix, offsets_of, ranges
+from ...util.arrays import Array, Strings, find, mix, offsets_of, ranges, representatives
 from ...util.storage import Buffer, deserialize, map_file, serialize, write_whole
 
 SUFFIX = ".segment"
@@ -67,14 +68,20 @@ class Text:
 
     @classmethod
     def of(cls, tokens: Tokens, part: Part) -> "Text":
-        pos = PLAIN[tokens.pos]
+        pos, forms, lemmas = PLAIN[tokens.pos], tokens.forms, tokens.lemmas
+        form_keys, form_hashes = word_keys(forms), hashes(forms)
+        # Most words are their own lemma.
+        is_inflected = list(map(ne, forms, lemmas))
+        rows, others = np.flatnonzero(is_inflected), list(compress(lemmas, is_inflected))
+        lemma_keys, lemma_hashes = form_keys.copy(), form_hashes.copy()
+        lemma_keys[rows], lemma_hashes[rows] = word_keys(others), hashes(others)
         types = Types(
-            Strings.of(tokens.forms),
-            Strings.of(tokens.lemmas),
+            Strings.of(forms),
+            Strings.of(lemmas),
             pos,
-            word_keys(tokens.forms),
-            word_keys(tokens.lemmas) | WORD_CLASS[pos],
-            mix(mix(hashes(tokens.forms), hashes(tokens.lemmas)), pos),
+            form_keys,
+            lemma_keys | WORD_CLASS[pos],
+            mix(mix(form_hashes, lemma_hashes), pos),
         )
         firsts = np.flatnonzero(tokens.starts)
         packed = tokens.ids.astype(np.uint32) << 1 | tokens.spaces
@@ -170,12 +177,15 @@ def _merge_types(texts: Sequence[Text]) -> tuple[Types, Array, list[Array]]:
     )
     counts = np.concatenate([np.bincount(t.tokens >> 1, minlength=len(t.types.pos)) for t in texts])
     used = np.flatnonzero(counts)
-    _, first, inverse = np.unique(joined.identities[used], return_index=True, return_inverse=True)
-    order = joined.form_keys[used[first]].argsort(kind="stable")
+    examples = used[representatives(joined.identities[used])]
+    kept = used[examples == used]
+    kept = kept[joined.identities[kept].argsort()]
+    kept = kept[joined.form_keys[kept].argsort(kind="stable")]
     rows = np.zeros(len(counts), np.int64)
-    rows[used] = order.argsort()[inverse]
-    totals = np.bincount(rows[used], counts[used], len(order)).astype(np.int64)
-    return joined.take(used[first][order]), totals, np.split(rows, np.cumsum(sizes)[:-1])
+    rows[kept] = np.arange(len(kept))
+    rows[used] = rows[examples]
+    totals = np.bincount(rows[used], counts[used], len(kept)).astype(np.int64)
+    return joined.take(kept), totals, np.split(rows, np.cumsum(sizes)[:-1])
 
 
 class Segment:

@@ -12,13 +12,20 @@ from itertools import accumulate, chain, count, islice
 import numpy as np
 
 from ...errors import ParadigmError
+from ...lang.forms import VERB
 from ...lang.mending import Mender
 from ...lang.normalize import MAX_WORD_CHARS
 from ...lang.pack import Pack
+from ...lang.rules import rules_for
+from ...lang.rules.german import attach_particles
+from ...lang.tags import CLASS_OF, CODES, PARTICLE
 from ...lang.tokens import Paragraph, Tokens
 from ...lang.wordtable import MAX_READINGS, WordTable, repaired_name
 from ...util.arrays import Array, offsets_of, ranges, renumber
+from ...util.garbage import collection_paused
 from .chunks import ChunkSplitter
+from .spaces import ChunkNumbers
+from .verbs import Verbs
 
 # Forgetting the chunks keeps memory flat, and changes no result.
 MAX_CHUNKS = 1_000_000
@@ -38,6 +45,8 @@ class FastTagger:
             raise ParadigmError(f"Fast tagging knows en and de, not '{lang}'. Name a pipeline.")
         self.lang, self.table = lang, table
         self.mender = Mender(pack.forms, table) if pack.forms.state else None
+        has_particles = self.mender and rules_for(lang).joins_particles
+        self.verbs = Verbs(pack.forms, table) if has_particles else None
         self._forget()
 
     def _forget(self) -> None:
@@ -46,11 +55,12 @@ class FastTagger:
         self.lemmas: list[str] = []
         self.pos = array("b")
 
+    @collection_paused()
     def __call__(self, paragraphs: Sequence[Paragraph]) -> Tokens:
         if len(self.chunks.flags) > MAX_CHUNKS:
             self._forget()
         chunks = self.chunks
-        chunk_ids, firsts = chunks.read(paragraph.text for paragraph in paragraphs)
+        chunk_ids, firsts = chunks.read([paragraph.text for paragraph in paragraphs])
         flags = np.asarray(chunks.flags)[chunk_ids]
         starts = np.zeros(len(chunk_ids) + 1, bool)
         # In lower-cased text, any word may start a sentence.
@@ -74,27 +84,40 @@ class FastTagger:
         tokens = Tokens(*self._types(used), ids, spaces, token_starts, lines)
         if self.mender:
             self.mender.complete_shared_parts(tokens)
+        if self.verbs:
+            attach_particles(tokens, self.verbs.may_join)
+            # No later step is to join those that are left.
+            tokens.pos = [CODES["ADP"] if pos == PARTICLE else pos for pos in tokens.pos]
         tokens.cuts["long words"] += int(np.count_nonzero(flags & _TOO_LONG))
         return tokens
 
     def _types(self, readings: Array) -> tuple[list[str], list[str], list[int]]:
         """The form, lemma and part of speech of each reading."""
-        table, forms = self.table, self.chunks.forms
+        forms = self.chunks.forms
         added = len(forms) * MAX_READINGS - len(self.pos)
         self.lemmas += [""] * added
         self.pos.extend([_UNREAD] * added)
         new = readings[np.asarray(self.pos)[readings] == _UNREAD]
-        cells = np.asarray(self.chunks.rows)[new // MAX_READINGS], new % MAX_READINGS
-        columns = new.tolist(), table.edit_ids[cells].tolist(), table.pos[cells].tolist()
-        for reading, edit, pos in zip(*columns, strict=True):
-            form = forms[reading // MAX_READINGS]
-            lemma = repaired_name(form, pos, table) or table.lemma(form, edit)
-            if self.mender:
-                lemma, pos = self.mender.mend(form, lemma, pos)
-            self.lemmas[reading], self.pos[reading] = lemma, pos
+        for start in range(0, len(new), BLOCK_CHUNKS):
+            self._read(new[start : start + BLOCK_CHUNKS])
         written = list(map(forms.__getitem__, (readings // MAX_READINGS).tolist()))
         lemmas = list(map(self.lemmas.__getitem__, readings.tolist()))
         return written, lemmas, np.asarray(self.pos)[readings].tolist()
+
+    def _read(self, readings: Array) -> None:
+        table, (form_ids, ranks) = self.table, np.divmod(readings, MAX_READINGS)
+        cells = np.asarray(self.chunks.rows)[form_ids], ranks
+        forms, tags = [self.chunks.forms[n] for n in form_ids.tolist()], table.pos[cells].tolist()
+        lemmas = list(map(table.lemma, forms, table.edit_ids[cells].tolist()))
+        for row in np.flatnonzero(table.pos[cells] == CODES["PROPN"]).tolist():
+            lemmas[row] = repaired_name(forms[row], tags[row], table) or lemmas[row]
+        read = list(zip(lemmas, tags, strict=True))
+        if self.mender:
+            read = self.mender.mend_all(forms, lemmas, tags)
+        for reading, form, (lemma, pos) in zip(readings.tolist(), forms, read, strict=True):
+            if CLASS_OF[pos] == VERB and self.verbs and not self.verbs.is_known(lemma):
+                lemma, pos = self.verbs.mend(form, lemma, pos)
+            self.lemmas[reading], self.pos[reading] = lemma, pos
 
 
 def choose_readings(table: WordTable, rows: Array, starts: Array) -> Array:
@@ -132,21 +155,17 @@ class _Chunks:
 
     def __init__(self, lang: str, table: WordTable) -> None:
         self.table, self.splitter = table, ChunkSplitter(lang)
-        self.chunk_numbers, self.form_numbers = _Numbers(), _Numbers()
+        self.chunk_numbers, self.form_numbers = ChunkNumbers(), _Numbers()
         self.offsets, self.form_ids, self.rows = array("i", [0]), array("i"), array("i")
         self.flags = array("B")
         self.forms: list[str] = []
 
-    def read(self, texts: Iterable[str]) -> tuple[Array, Array]:
+    def read(self, texts: Sequence[str]) -> tuple[Array, Array]:
         """The numbers of the texts' chunks, and the bounds of the texts among them."""
-        found, bounds = array("q"), [0]
-        for text in texts:
-            found.fromlist(self.chunk_numbers.of(text.split()))
-            bounds.append(len(found))
-        new = self.chunk_numbers.since(len(self.flags))
+        numbers, bounds, new = self.chunk_numbers.read(texts)
         for start in range(0, len(new), BLOCK_CHUNKS):
             self._analyse(new[start : start + BLOCK_CHUNKS])
-        return np.asarray(found), np.array(bounds)
+        return numbers, bounds
 
     def _analyse(self, chunks: list[str]) -> None:
         split = self.splitter(chunks)
@@ -159,6 +178,8 @@ class _Chunks:
 
 
 def _flags(chunk: str, forms: Sequence[str]) -> int:
+    if chunk.isalpha() and len(chunk) <= MAX_WORD_CHARS:
+        return 0 if chunk[0].islower() else _MAY_START
     last = forms[-1]
     if last in _CLOSERS:
         last = next((form for form in reversed(forms) if form not in _CLOSERS), "")

@@ -35,7 +35,7 @@ class German(Rules):
 
     def mend(self, tokens: Tokens) -> list[int]:
         _rejoin_after_semicolons(tokens)
-        _attach_particles(tokens)
+        attach_particles(tokens)
         return _merge_abbreviations(tokens)
 
     def cased(self, text: str, pos: str | None, known: Container[str]) -> str:
@@ -77,8 +77,12 @@ def _rejoin_after_semicolons(tokens: Tokens) -> None:
     tokens.starts[after[tokens.lines[after] == tokens.lines[after - 1]]] = False
 
 
-def _attach_particles(tokens: Tokens) -> None:
-    """Give "macht ... auf" the lemma "aufmachen"."""
+def attach_particles(
+    tokens: Tokens, may_join: Callable[[str, str, int], bool] | None = None
+) -> None:
+    """Give "macht ... auf" the lemma "aufmachen". `may_join` takes particle, lemma and tag."""
+    if PARTICLE not in tokens.pos:
+        return
     pos = np.array(tokens.pos, np.uint8)[tokens.ids]
     particles = np.flatnonzero(pos == PARTICLE)
     finite = (pos == FINITE) | (pos == FINITE_AUX)
@@ -89,18 +93,17 @@ def _attach_particles(tokens: Tokens) -> None:
         parsed = tokens.heads[particles] != 0
         verbs = np.where(parsed, particles + tokens.heads[particles], verbs)
         found |= parsed
-    verbs, nearest = np.unique(verbs[found], return_index=True)
-    both = tokens.ids[verbs].astype(np.int64) << 32 | tokens.ids[particles[found][nearest]]
+    verbs = verbs[found]
+    both = tokens.ids[verbs].astype(np.int64) << 32 | tokens.ids[particles[found]]
     distinct, inverse = np.unique(both, return_inverse=True)
-    joined = [
-        tokens.add_type(
-            tokens.forms[verb],
-            (tokens.forms[particle].rstrip("-") + tokens.lemmas[verb]).lower(),
-            CODES["VERB"],
-        )
-        for verb, particle in (divmod(pair, 1 << 32) for pair in distinct.tolist())
-    ]
-    tokens.ids[verbs] = np.array(joined, np.int64)[inverse]
+    joined = np.full(len(distinct), -1)
+    for row, (verb, particle) in enumerate(divmod(pair, 1 << 32) for pair in distinct.tolist()):
+        start, lemma = tokens.forms[particle].rstrip("-").lower(), tokens.lemmas[verb].lower()
+        if may_join is None or may_join(start, lemma, tokens.pos[verb]):
+            joined[row] = tokens.add_type(tokens.forms[verb], start + lemma, CODES["VERB"])
+    types = joined[inverse]
+    verbs, nearest = np.unique(verbs[types >= 0], return_index=True)
+    tokens.ids[verbs] = types[types >= 0][nearest]
 
 
 def _merge_abbreviations(tokens: Tokens) -> list[int]:
