@@ -88,14 +88,19 @@ def write_tests(lang: str, folder: Path) -> None:
         (folder / f"{name}.tsv").write_text("\n".join(lines) + "\n", "utf-8")
 
 
-def prepare(pack: Pack, indexes: Sequence[Index], dictionaries: Path | None, work: Path) -> None:
+def write_examples(
+    pack: Pack, indexes: Sequence[Index], dictionaries: Path | None, work: Path
+) -> None:
     write_tests(pack.lang, work / "tests")
     if not (work / "examples.npz").exists():
         gather(pack, indexes, dictionaries).write(work / "examples.npz")
+
+
+def write_starting_weights(lang: str, work: Path) -> None:
     examples = Examples.read(work / "examples.npz")
     texts = examples.texts + examples.variants
-    names = {"student": STUDENTS[pack.lang]}
-    names |= {f"teacher-{number}": name for number, name in enumerate(TEACHERS[pack.lang], 1)}
+    names = {"student": STUDENTS[lang]}
+    names |= {f"teacher-{number}": name for number, name in enumerate(TEACHERS[lang], 1)}
     for role, name in names.items():
         if not (work / f"{role}.pt").exists():
             convert(name, texts, student=role == "student").write(work / f"{role}.pt")
