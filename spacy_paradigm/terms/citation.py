@@ -207,7 +207,7 @@ def _likeliest_reading(
         return form
     readings = pack.forms.lemmas(form, NOUN)
     usual = usual_lemma(form, pack) if len(readings) > 1 else None
-    is_likelier = usual and (len(usual) >= len(with_e) or _head(usual, pack) in genders)
+    is_likelier = usual and (len(usual) >= len(with_e) or _head(with_e, pack)[:-1] in genders)
     if usual and is_likelier and usual in readings and not is_infinitive(form, pack):
         return usual
     # Of two readings, that with an e is the likelier in a compound: Liste, not List.

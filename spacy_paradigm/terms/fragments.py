@@ -14,7 +14,7 @@ from ..lang.pack import Pack
 from ..lang.tags import CODES
 from ..util.arrays import Array
 from .mentions import MentionFinder, Mentions, is_listed
-from .usage import FUNCTION_TAGS, has_ending, is_mostly_lower, tag_shares
+from .usage import FUNCTION_TAGS, frequency, has_ending, is_mostly_lower, tag_shares
 
 # A word may be a verb if general text has it as one in this share of its places.
 MIN_VERB_SHARE = 0.3
@@ -66,14 +66,25 @@ class FragmentFinder:
         self.full_stop = is_listed(types.form_keys, ".")
         self.mostly_noun = shares[:, CODES["NOUN"]] > MOSTLY
         self.ends_in_s = np.array([form.endswith("s") for form in forms], bool)
-        self.participle, self.active, self.false_adjective = np.zeros((3, len(forms)), bool)
         if self.rules.declined:
-            rows = np.flatnonzero(types.pos == CODES["ADJ"])
-            for row, lemma in zip(rows.tolist(), types.lemmas.tolist(rows), strict=True):
-                self.participle[row] = _is_participle(lemma.lower(), pack)
-                self.active[row] = lemma.endswith("nd")
-                is_known = shares[row, CODES["ADJ"]] > 0
-                self.false_adjective[row] = not (is_known or _is_adjective(forms[row], lemma, pack))
+            self._read_german(forms, types, shares[:, CODES["ADJ"]] > 0, pack)
+
+    def _read_german(self, forms: list[str], types: Types, is_known: Array, pack: Pack) -> None:
+        self.participle, self.active, self.false_adjective = np.zeros((3, len(forms)), bool)
+        rows = np.flatnonzero(types.pos == CODES["ADJ"])
+        for row, lemma in zip(rows.tolist(), types.lemmas.tolist(rows), strict=True):
+            self.participle[row] = _is_participle(lemma.lower(), pack)
+            self.active[row] = lemma.endswith("nd")
+            self.false_adjective[row] = not (
+                is_known[row] or _is_adjective(forms[row], lemma, pack)
+            )
+        self.shouted = np.array(
+            [
+                form.isupper() and frequency(form.title(), pack) > frequency(form, pack)
+                for form in forms
+            ],
+            bool,
+        )
 
     def openings(self, tokens: Array, sentence_starts: Array) -> Array:
         """(tokens,): whether any word would have a capital there."""
@@ -106,11 +117,15 @@ class FragmentFinder:
         found |= self.plain.short[first] & self.slash[before]
         found |= self.plain.short[last] & self.slash[rows[following]]
         opens = self.openings(tokens, sentence_starts)[mentions.start]
+        goes_on = sentence[following] == sentence[mentions.start]
         places = _Places(first, last, before, rows[following], is_phrase, opens)
         if self.rules.declined:
-            found |= self._false_attributes(places)
+            found |= self._false_attributes(places) | self._cut_names(places, goes_on)
+            # "Setze den Wert."
+            found |= (
+                opens & is_token & is_noun & self.only_verb[first] & self.plain.object[places.after]
+            )
         if self.rules.noun_modifiers:
-            goes_on = sentence[following] == sentence[mentions.start]
             found |= self._commands(places, goes_on) & (is_phrase | is_token & is_noun)
             found |= is_phrase & self._false_bounds(places, goes_on, rows, sentence, mentions)
         return found
@@ -123,6 +138,19 @@ class FragmentFinder:
         has_complement |= self.active[places.first] & np.isin(self.pos[places.before], _PRO_TAGS)
         is_cut = self.participle[places.first] & has_complement & ~places.opens
         return places.is_phrase & (is_cut | self.false_adjective[places.first])
+
+    def _cut_names(self, places: _Places, goes_on: Array) -> Array:
+        """Taggers know only some words of a foreign name: "[Filesystem] Hierarchy Standard"."""
+        unknown = self.titled & (self.false_adjective | (self.pos == CODES["X"]))
+        no_noun = self.titled & ~np.isin(self.pos, _NOUN_TAGS) & ~self.plain.addressee
+        is_name, ends_in_name = self.plain.name[places.first], self.plain.name[places.last]
+        lacks_front = is_name & unknown[places.before] & ~places.opens
+        # The adjective belongs to the next noun: "der geheime SSH-2 Schlüssel".
+        has_head = (self.pos[places.after] == CODES["NOUN"]) & ~is_name
+        lacks_end = ends_in_name & goes_on & (no_noun[places.after] | has_head)
+        # A label stands before its sentence: "TIPP Inkrementelle Sicherungen …".
+        is_label = places.opens & places.is_phrase & self.shouted[places.first]
+        return lacks_front | lacks_end | is_label
 
     def _commands(self, places: _Places, goes_on: Array) -> Array:
         """Those that begin with a verb: "Update documentation", "you can use commands"."""

@@ -114,6 +114,8 @@ class MentionFinder:
         self.opens_phrase = np.isin(pos, [CODES["DET"], CODES["ADJ"]])
         self.noun_modifiers = rules.noun_modifiers
         self.generic = generic & (self.word_class != NOUN) & (not fillers)
+        # A German participle is generic only as an adjective: "die enthaltenen Daten".
+        self.generic &= (self.word_class != VERB) | (not rules.declined)
         self.in_prose = where(str.islower, self.word_class != _NO_CLASS) | (pos == CODES["AUX"])
         self.particle = (pos == CODES["PART"]) & bool(rules.declined)
         self.object = np.isin(pos, [CODES["DET"], CODES["PRON"]])

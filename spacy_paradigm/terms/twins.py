@@ -8,6 +8,8 @@ from .term import Term
 
 # A name can look like a plural, as Windows does. It is then not much rarer than the singular.
 NAME_RATIO = 2
+# Before another noun, a noun is now and then tagged as an adjective: "filename pattern".
+MODIFIER_RATIO = 5
 # Two compounds of this length that differ only by an ending are one.
 MIN_COMPOUND_CHARS = 10
 _COMPOUND_ENDINGS = ("e", "n", "en")
@@ -37,6 +39,9 @@ def merge_twins(terms: Sequence[Term], guessed: Collection[int], pack: Pack) -> 
         if term.key in guessed:
             cased = term.text, term.text.lower(), term.text.capitalize()
             main = main or next(filter(None, map(by_text.get, cased)), None)
+        noun = rows.get((term.text, "NOUN")) if term.pos == "ADJ" else None
+        if noun and noun.count >= MODIFIER_RATIO * term.count:
+            main = noun
         if main:
             merge(term, merged[leads_to.get(main.key, main.key)])
         else:

@@ -33,7 +33,7 @@ MAX_KEYNESS = 100
 # Two shorter words that differ by a letter are seldom the same word.
 MIN_VARIANT_CHARS = 6
 # Two identifiers with the same letters are seldom one thing: F_LOCK and flock.
-_CODE = re.compile(r"_|[a-z][A-Z.]|\b[A-Z]-[a-z]\b")
+_CODE = re.compile(r"_|[a-z][A-Z.]|[A-Z]{2}[a-z]{2}|\b[A-Z]-[a-z]\b")
 
 
 @dataclass(slots=True)
@@ -139,6 +139,9 @@ def _variants(vocabulary: Vocabulary) -> Iterator[Ground]:
             for other in dict.fromkeys(vocabulary.lookup(typed, term.pos) for typed in shorter):
                 if other and other is not term:
                     yield term, other, "variant", 1, None
+        if "_" in text:
+            # In code, the order is the meaning: sync_to_async.
+            continue
         words = frozenset(_words(text))
         yield from ((term, other, "variant", 1, None) for other in by_words[words][:1])
         by_words[words].append(term)

@@ -66,14 +66,15 @@ def harvest(index: Index, pack: Pack, select: Selector, *, closed: bool, meeting
     found = Harvest()
     for segment in index.segments:
         statement_finder = StatementFinder(segment.types, pack)
-        for offset, tokens, starts, plain, mentions, _ in blocks_of(segment, pack):
+        for offset, tokens, starts, plain, mentions, fragments in blocks_of(segment, pack):
             wanted = select(segment, offset, len(tokens), mentions)
             block = _Block(segment, offset, np.append(starts, len(tokens)), plain, wanted)
             block.add_examples(found.examples)
             statements = statement_finder.find(tokens, starts, block.units)
             if meetings:
                 statements += block.meetings()
-            block.add_statements(found.stated, statements, closed)
+            is_fragment = fragments.find(tokens, starts, block.units)
+            block.add_statements(found.stated, statements, ~is_fragment & (not closed), closed)
             if len(found.stated) > MAX_STATED:
                 ranked = sorted(found.stated.items(), key=lambda item: -item[1].count)
                 found.stated = dict(ranked[: MAX_STATED // 2])
@@ -120,8 +121,13 @@ class _Block:
             )
 
     def add_statements(
-        self, stated: dict[tuple[int, int, str], Seen], statements: list[Statement], closed: bool
+        self,
+        stated: dict[tuple[int, int, str], Seen],
+        statements: list[Statement],
+        may_be_new: Array,
+        closed: bool,
     ) -> None:
+        """`may_be_new` marks the units that a statement can make terms."""
         units, terms = (_spans(found.shifted(self.offset)) for found in (self.units, self.terms))
         term_of = self.term_of.tolist()
         lengths = self._lengths(self.bounds.searchsorted(self.units.start, "right") - 1)
@@ -132,7 +138,7 @@ class _Block:
             # What is a "rare skin disease" is a "skin disease", but the reverse does not hold.
             if inner and (inner == units[row] or is_general or closed):
                 return inner
-            return units[row] if reason in INTRODUCING and not closed else None
+            return units[row] if reason in INTRODUCING and may_be_new[row] else None
 
         for x_row, y_row, label, reason, *_ in statements:
             x, y = term(x_row, reason, False), term(y_row, reason, label == "hypernym")

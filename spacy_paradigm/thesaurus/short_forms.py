@@ -1,5 +1,6 @@
 """The abbreviations that a corpus defines, as pairs of terms."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,11 +10,13 @@ import numpy as np
 from ..corpus.index import Index
 from ..evidence.occurrences import Token
 from ..lang.pack import Pack
-from ..terms.abbreviations import defined_in
+from ..terms.abbreviations import abbreviates, defined_in
 from ..terms.citation import Spelling, cite
 from ..terms.term import Term
 from .harvest import Place, Seen
 from .vocabulary import Vocabulary
+
+_AFTER_QUOTE = re.compile(r"[\"“«»]-\S+$")
 
 
 def short_forms(index: Index, vocabulary: Vocabulary) -> Iterator[tuple[Term, Term, Seen]]:
@@ -29,6 +32,7 @@ def short_forms(index: Index, vocabulary: Vocabulary) -> Iterator[tuple[Term, Te
         short = _term(letters, vocabulary, keep_case=True)
         is_singular = short.text != letters
         written = _cited(tokens[spans.long], spans.long.start == 0, is_singular, pack)
+        written = _without_compound(written, letters, pack)
         long = _term(written, vocabulary, keep_case=False)
         if short.text.endswith("s") and written.endswith("s"):
             long = replace(long, text=written)
@@ -44,6 +48,16 @@ def _before_stray_bracket(text: str) -> str:
     """In "(TNF)-alpha", a tokenizer leaves what follows the bracket on the short form."""
     front = text.partition(")")[0]
     return text if "(" in front else front
+
+
+def _without_compound(long: str, short: str, pack: Pack) -> str:
+    """German joins a long form to other words: "(Vector Graphics)-Editor", "Pseudo-Top-Level"."""
+    if not pack.phrases.declined:
+        return long
+    long = _AFTER_QUOTE.sub("", _before_stray_bracket(long))
+    front, _, rest = long.partition("-")
+    is_extra = front.isalpha() and front[0].lower() != short[0].lower()
+    return rest if is_extra and abbreviates(short, rest) else long
 
 
 def _term(text: str, vocabulary: Vocabulary, keep_case: bool) -> Term:

@@ -6,8 +6,11 @@ from typer.testing import CliRunner
 
 from spacy_paradigm.cli import app
 from spacy_paradigm.corpus.index import Index
+from spacy_paradigm.lang.pack import installed_pack
 from spacy_paradigm.terms.citation import Spelling, cite
 from spacy_paradigm.terms.extraction import STEPS_PER_DOUBLING, find_terms, keyness
+from spacy_paradigm.terms.term import Term
+from spacy_paradigm.terms.twins import merge_twins
 
 
 def terms(relations, *texts):
@@ -156,6 +159,18 @@ def test_a_german_taggers_guess_is_mended(german, tmp_path, sentence, term, pos)
 def test_a_participle_without_its_complement_begins_no_term(german, tmp_path):
     sentence = "Das/DET mit/ADP Namen/NOUN/Name versehene/ADJ/versehen Objekt/NOUN"
     assert tagged(german, tmp_path, sentence).keys() == {"Name", "Objekt"}
+
+
+def test_a_part_of_a_foreign_name_is_no_term(german, tmp_path):
+    found = tagged(german, tmp_path, "Im/ADP Filesystem/X Hierarchy/PROPN Standard/PROPN")
+    assert "Hierarchy Standard" not in found and "Hierarchy" not in found
+
+
+def test_a_noun_that_is_seldom_tagged_as_an_adjective_is_one_term():
+    classes = {"NOUN": 50, "ADJ": 4}
+    terms = [Term("filename", pos, n, 1, (), n) for pos, n in classes.items()]
+    merged = merge_twins(terms, (), installed_pack("en"))
+    assert {(term.pos, term.count) for term in merged.values()} == {("NOUN", 54)}
 
 
 def test_an_english_passage_gives_no_german_terms(german, tmp_path):

@@ -182,3 +182,18 @@ def test_the_terms_command(paradigm, tmp_path):
     (row,) = csv.DictReader(io.StringIO(output), delimiter="\t")
     assert float(row.pop("keyness")) > 1000
     assert row == {"term": "ring buffer", "pos": "NOUN", "count": "6", "variants": "ring buffers"}
+
+
+def test_a_long_form_is_cut_out_of_a_german_compound(german):
+    texts = [
+        "Das ist ein SVG (Scalable Vector Graphics)-Editor.",
+        "Er nutzt die Pseudo-Top-Level-Domain (TLD) gern.",
+    ]
+    found = {pair for pair, reason in reasons(german, texts).items() if reason == "abbreviation"}
+    assert found == {("SVG", "Scalable Vector Graphics"), ("TLD", "Top-Level-Domain")}
+
+
+def test_names_in_code_are_no_variants(english):
+    texts = ["The JSONObject is full.", "The JSON object is new.", "The JSON object is old."]
+    texts += ["The sync_to_async is slow.", "The async_to_sync is fast."]
+    assert "variant" not in reasons(english, texts).values()
