@@ -118,6 +118,7 @@ def _cited_word(form: str, lemma: str, pos: str, forms: Counter[str], pack: Pack
     if pos == "ADJ" and pack.phrases.declined:
         if lemma.lower() == form.lower() and (stems := pack.forms.lemmas(form.lower(), ADJ)):
             lemma = lemma if lemma in stems else stems[0]
+            lemma = with_capitals_of(form, lemma) if form[:2].isupper() else lemma
             form = form.lower() if lemma.islower() and "-" not in form else form
         # Some have no form without an ending: mittlere, niedrigste.
         is_bare = forms[lemma.lower()] or frequency(lemma, pack)
@@ -207,7 +208,8 @@ def _likeliest_reading(
         return form
     readings = pack.forms.lemmas(form, NOUN)
     usual = usual_lemma(form, pack) if len(readings) > 1 else None
-    is_likelier = usual and (len(usual) >= len(with_e) or _head(with_e, pack)[:-1] in genders)
+    heads = _head(usual or form, pack), _head(with_e, pack)[:-1]
+    is_likelier = usual and (len(usual) >= len(with_e) or any(head in genders for head in heads))
     if usual and is_likelier and usual in readings and not is_infinitive(form, pack):
         return usual
     # Of two readings, that with an e is the likelier in a compound: Liste, not List.

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from ..lang.forms import ADJ
+from ..lang.forms import ADJ, NOUN
 from ..lang.pack import Pack
 from ..lang.tags import CODES, UPOS
-from .spelling import Spelling
-from .usage import frequency, has_ending, is_prefixed_verb, tag_shares
+from .spelling import DECLINED, Spelling
+from .usage import frequency, has_ending, is_prefixed_verb, tag_shares, usual_lemma
 
 # General text must give a word that it knows the class in this share of its places.
 MIN_CLASS_SHARE = 0.15
@@ -36,6 +36,14 @@ def other_class(text: str, pos: str, spellings: Sequence[Spelling], pack: Pack) 
             return _usual_class(text.lower(), pack) or "NOUN"
         forms = [spelling.text.lower() for spelling in spellings if not spelling.opens_sentence]
         is_countable = any(form != text for form in forms)
+        # A capital makes no name of an adjective, unless general text has it so: External, Swift.
+        is_label = (
+            text.istitle()
+            and not frequency(text, pack)
+            and _usual_class(text.lower(), pack) == "ADJ"
+        )
+        if is_label and set(forms) == {text.lower()}:
+            return "ADJ"
         return None if is_countable else _usual_class(text, pack)
     return (_of_german if pack.phrases.declined else _of_english)(text, pos, forms, pack)
 
@@ -61,6 +69,8 @@ def _of_english(text: str, pos: str, forms: list[str], pack: Pack) -> str | None
 
 def _of_german(text: str, pos: str, forms: list[str], pack: Pack) -> str | None:
     last = text.rpartition("-")[2]
+    if text.istitle() and pos != "VERB" and _is_capitalised_modifier(text, forms, pack):
+        return _modifier_class(text.lower(), pack) or "ADJ"
     if pos == "NOUN" and not text.islower() or pos == "VERB" and has_ending(last, pos, pack):
         return None
     # A command may have an e at its end, but no other ending.
@@ -80,6 +90,20 @@ def _of_german(text: str, pos: str, forms: list[str], pack: Pack) -> str | None:
         found = _modifier_class(last, pack) if pos != "NOUN" or frequency(text, pack) else None
     found = found or "NOUN"
     return None if found == pos != "NOUN" else found
+
+
+def _is_capitalised_modifier(text: str, forms: list[str], pack: Pack) -> bool:
+    """Buttons and column heads give a German adjective a capital: Neu, Steuerrelevant."""
+    lower = text.lower()
+    if forms != [lower] or "-" in text or DECLINED.search(text) or pack.forms.listed(text, NOUN):
+        return False
+    if frequency(lower, pack):
+        is_noun = frequency(text, pack) > MIN_CLASS_SHARE * frequency(lower, pack)
+        return not is_noun and _modifier_class(lower, pack) is not None
+    is_noun = frequency(text, pack) > 0 or any(pack.forms.splits(text)) or usual_lemma(text, pack)
+    # Kapital and Portal are also rare adjectives.
+    is_noun = is_noun or lower.endswith("al")
+    return not is_noun and has_ending(lower, "ADJ", pack) and lower in pack.forms.lemmas(lower, ADJ)
 
 
 def _usual_class(word: str, pack: Pack) -> str | None:

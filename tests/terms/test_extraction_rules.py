@@ -147,6 +147,8 @@ def test_an_english_taggers_guess_is_mended(english, tmp_path, sentence, term, p
         ("Zur/ADP direkten/ADJ/direkt Steuer/NOUN", "direkte Steuer", "NOUN"),
         ("Bei/ADP Vereinten/ADJ/vereint Nationen/NOUN/Nation", "Vereinte Nationen", "NOUN"),
         ("Setze/VERB max_connections/X", "max_connections", "NOUN"),
+        ("Wähle/VERB dann/ADV Steuerrelevant/NOUN", "steuerrelevant", "ADJ"),
+        ("Es/PRON ist/AUX EDV-gestützte/ADJ", "EDV-gestützt", "ADJ"),
         ("Mit/ADP dem/DET Paketnamen/NOUN", "Paketname", "NOUN"),
         ("Der/DET zertifizierte/ADJ/zertifiziert Mediator/NOUN", "zertifizierter Mediator", "NOUN"),
         ("Beim/ADP schnellen/ADJ/schnell Einfügen/NOUN", "schnelles Einfügen", "NOUN"),
@@ -173,9 +175,14 @@ def test_a_noun_that_is_seldom_tagged_as_an_adjective_is_one_term():
     assert {(term.pos, term.count) for term in merged.values()} == {("NOUN", 54)}
 
 
+def test_a_compounds_plural_is_read_like_its_head(german, tmp_path):
+    found = tagged(german, tmp_path, "Alle/DET Handelsformen/NOUN", "Eine/DET Form/NOUN")
+    assert "Handelsform" in found
+
+
 def test_an_english_passage_gives_no_german_terms(german, tmp_path):
     english = "This/PROPN is/PROPN the/PROPN staff/PROPN"
-    assert tagged(german, tmp_path, english, "Ein/DET Grob/NOUN").keys() == {"Grob"}
+    assert tagged(german, tmp_path, english, "Ein/DET Takt/NOUN").keys() == {"Takt"}
 
 
 def test_type_makes_a_term_only_with_a_noun_or_a_number(english):
