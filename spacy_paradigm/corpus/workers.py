@@ -17,6 +17,7 @@ from ..lang.pack import Pack
 from ..lang.rules import finish
 from ..lang.tokens import Paragraph, Tokens
 from ..util.forks import start_worker
+from ..util.garbage import collection_paused
 from .index.segment import Part, Text, write_segment
 from .read.docs import read_docbin
 from .read.documents import DOCUMENT_FORMATS, in_language, read_cell, read_document
@@ -120,6 +121,11 @@ def read_tokens(run: list[Piece], tagger: Tagger) -> Tokens:
         return read_conllu(text, first.first_line, source.name, tagger.lang)
     if source.format in DOCUMENT_FORMATS:
         return _tag_document(first.content, source, tagger)
+    return tagger(_paragraphs(run, source))
+
+
+@collection_paused()
+def _paragraphs(run: list[Piece], source: Source) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
     for piece in run:
         if source.format == "strings":
@@ -132,7 +138,7 @@ def read_tokens(run: list[Piece], tagger: Tagger) -> Tokens:
             paragraphs += split_paragraphs(
                 piece.content, source.format, piece.first_line, source.name, source.text_field
             )
-    return tagger(paragraphs)
+    return paragraphs
 
 
 def _tag_document(data: bytes, source: Source, tagger: Tagger) -> Tokens:

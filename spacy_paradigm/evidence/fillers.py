@@ -115,32 +115,42 @@ class Terms:
 
 
 def phrases_beside(
-    segment: Segment, slot: Slot, edges: Array, sentences: Array, direction: int
+    segment: Segment, slot: Slot, edges: Array, sentences: Array, direction: int, *, most: int
 ) -> Found:
     """A quick guess that includes every term: any run of tokens that no function word breaks."""
-    sizes = _phrase_sizes(segment, edges, sentences, direction)
+    sizes = _phrase_sizes(segment, edges, sentences, direction, most)
     rows = owners(sizes)
     far = edges[rows] + direction * ranges(np.ones_like(sizes), sizes)
     return Found(rows, far, np.zeros(len(rows), np.uint64))
 
 
-def _phrase_sizes(segment: Segment, edges: Array, sentences: Array, direction: int) -> Array:
+def _phrase_sizes(
+    segment: Segment, edges: Array, sentences: Array, direction: int, most: int = MAX_TERM_TOKENS
+) -> Array:
     room = np.abs(sentence_limits(segment, sentences, direction) - edges)
     sizes, rows = np.zeros_like(edges), np.arange(len(edges))
-    for size in range(MAX_TERM_TOKENS):
-        rows = rows[room[rows] > size]
-        rows = rows[~_breaks_phrase(segment, edges[rows] + size * direction - (direction == LEFT))]
-        sizes[rows] += 1
+    for size in range(most):
+        rows = rows[room.take(rows) > size]
+        positions = edges.take(rows) + (size * direction - (direction == LEFT))
+        rows = rows[~_breaks_phrase(segment, positions)]
+        sizes[rows] = size + 1
     return sizes
 
 
 def _breaks_phrase(segment: Segment, positions: Array) -> Array:
     """Tokens that no term has. It may have the "to" of "up-to-date" and the "A" of "vitamin A"."""
-    tokens, types = segment.tokens[positions], segment.types
-    initials = types.forms.data.take(types.forms.offsets.take(tokens >> 1))
-    spaced = (tokens & segment.tokens[positions - 1] & 1) == 1
-    is_function_word = _FUNCTION_WORD.take(types.pos.take(tokens >> 1))
-    return is_function_word & (spaced & ~_CAPITAL.take(initials) | _SEPARATOR.take(initials))
+    tokens = segment.tokens.take(positions)
+    spaced = tokens & segment.tokens.take(positions - 1) & 1
+    return segment.derived(_breaking_types).take(tokens >> 1 << 1 | spaced)
+
+
+def _breaking_types(segment: Segment) -> Array:
+    """(types, 2): whether each breaks a phrase if it clings to a word, and if it stands apart."""
+    types = segment.types
+    initials = types.forms.data.take(types.forms.offsets[:-1])
+    clinging = _SEPARATOR.take(initials)
+    breaks = np.column_stack([clinging, clinging | ~_CAPITAL.take(initials)])
+    return breaks & _FUNCTION_WORD.take(types.pos)[:, None]
 
 
 def _windows(segment: Segment, edges: Array, sentences: Array) -> tuple[Array, Array]:

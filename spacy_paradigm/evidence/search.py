@@ -1,6 +1,7 @@
 """The pairs that fill a pattern, the commonest first."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import accumulate, groupby
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..errors import warn
 from ..lang.normalize import CLASS_BITS, OFFSET_BITS, word_keys
 from ..lang.pack import Pack
 from ..util.arrays import Array, join
-from .fillers import Beside, Terms, Words, phrases_beside
+from .fillers import MAX_TERM_TOKENS, Beside, Terms, Words, phrases_beside
 from .matches import Matches, Table
 from .matching import LEFT, RIGHT, follow, sentence_limits
 from .query import SLOTS, Part, Slot, Tokenizer, Word, read_pattern
@@ -75,14 +76,17 @@ def _seeds(
             found: Growing = {"sentence": sentences, LEFT: edges, RIGHT: edges}
             if sifted:
                 guessed = found | {"seed": np.arange(len(edges))}
-                for step in steps:
-                    guessed = _grown(segment, guessed, step, phrases_beside)
+                for done, step in enumerate(steps, 1):
+                    # Where a side ends in a slot, only the term's first token decides.
+                    is_last = all(direction != step[0] for direction, _ in steps[done:])
+                    beside = partial(phrases_beside, most=1 if is_last else MAX_TERM_TOKENS)
+                    guessed = _grown(segment, guessed, step, beside)
                 found = _taken(found, np.flatnonzero(np.bincount(guessed["seed"])))
             yield number, found, steps
 
 
 def _taken(found: Growing, rows: Array) -> Growing:
-    return {name: column[rows] for name, column in found.items()}
+    return {name: column.take(rows) for name, column in found.items()}
 
 
 def _anchor(segment: Segment, parts: Sequence[Part]) -> tuple[int, Array]:

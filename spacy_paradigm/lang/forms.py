@@ -1,9 +1,9 @@
 """A dictionary of word forms: what they are forms of, however they are spelled."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import compress, count, product
 
 import numpy as np
 
@@ -34,7 +34,8 @@ class Forms:
         self._foldable = re.compile("|".join(self._folds) or "\n")
         # Words that folding would turn into other words, such as Maße.
         self._distinct = frozenset(state.get("distinct", ()))
-        self._distinct_folded = frozenset(map(self._respell, self._distinct))
+        # What those would fold to, and what a word of nothing but separators would.
+        self._exceptions = frozenset(["", *map(self._respell, self._distinct)])
         self._links: list[tuple[str, str]] = state.get("links", [])
         self._particles = frozenset(state.get("particles", ()))
         # Nearly every string of three letters is some rare word, so few of them count as a head.
@@ -63,12 +64,9 @@ class Forms:
         """The same for many words, which is several times quicker."""
         text = _joined("\n".join([*words, ""]).lower())
         folded = self._respell(text).split("\n")[:-1]
-        if not self._distinct_folded.isdisjoint(folded):
-            both = zip(text.split("\n"), folded, strict=False)
-            folded = [joined if joined in self._distinct else new for joined, new in both]
-        # A word of nothing but separators keeps them.
-        if "" in folded:
-            return [new or word for new, word in zip(folded, words, strict=True)]
+        if not self._exceptions.isdisjoint(folded):
+            for row in compress(count(), map(self._exceptions.__contains__, folded)):
+                folded[row] = self.fold(words[row])
         return folded
 
     def unfold(self, folded: str) -> list[str]:
@@ -130,12 +128,12 @@ class Forms:
         self, word: str, folded: str, word_class: int
     ) -> Iterator[tuple[str, str, list[str]]]:
         """(start, end, lemmas) for each end of a word that has an entry, the longest first."""
-        table = self.table(word_class)
+        table, hyphen = self.table(word_class), word.rfind("-", 0, -1) + 1
+        first = max(1, len(folded) - len(self._fold_part(word[hyphen:]))) if hyphen else 1
+        starts: Iterable[int] = _listed_ends(folded, first, table)
         if word_class == ADJ:
             stems = self._stems(folded)
-            starts = iter(sorted({at for stem in stems for at in _listed_ends(stem, table)}))
-        else:
-            starts = _listed_ends(folded, table)
+            starts = sorted({at for stem in stems for at in _listed_ends(stem, first, table)})
         for start in starts:
             cut = self._start_of(tail := folded[start:], word)
             if self._may_cut(word, cut):
@@ -219,9 +217,9 @@ class Forms:
         return size - cut >= MIN_HEAD or is_long and word[cut:] in self._short_heads
 
 
-def _listed_ends(word: str, table: dict[str, str]) -> Iterator[int]:
+def _listed_ends(word: str, first: int, table: dict[str, str]) -> Iterator[int]:
     """Where each end of at least two letters begins that has an entry."""
-    return (start for start in range(1, len(word) - 1) if word[start:] in table)
+    return (start for start in range(first, len(word) - 1) if word[start:] in table)
 
 
 def _joined(text: str) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .forms import ADJ, NOUN, VERB, Forms
+from .forms import ADJ, MAX_REMEMBERED_PARTS, NOUN, VERB, Forms
 from .normalize import OTHER
 from .pack import Pack
 from .tags import CLASS_OF, CODES, FINITE
@@ -32,6 +32,7 @@ class Mender:
     def __init__(self, forms: Forms, table: WordTable) -> None:
         self.forms, self.table = forms, table
         self._mended: dict[tuple[str, str, int], tuple[str, int]] = {}
+        self._completed = lru_cache(MAX_REMEMBERED_PARTS)(self._complete)
 
     def __call__(self, tokens: Tokens) -> None:
         if len(self._mended) > MAX_REMEMBERED:
@@ -62,15 +63,19 @@ class Mender:
 
     def _mend(self, form: str, folded: str, lemma: str, pos: int) -> tuple[str, int]:
         forms, word_class = self.forms, CLASS_OF[pos]
-        if form not in self.table.rows:
-            if verb := self._unknown_verb(form, folded, word_class):
+        # An infinitive with a capital is a noun.
+        is_lower, may_be_verb = form.islower(), word_class != VERB
+        if word_class == NOUN:
+            may_be_verb = form.lower().endswith(("t", "te"))
+        if (is_lower or may_be_verb) and form not in self.table.rows:
+            if may_be_verb and (verb := self._unknown_verb(form, folded, word_class)):
                 return verb, FINITE
-            found = forms.listed_as(folded, ADJ) if form.islower() else []
+            found = forms.listed_as(folded, ADJ) if is_lower else []
             if found and (word_class != VERB or forms.fold(found[0]) == folded):
                 return found[0], CODES["ADJ"]
         if word_class == OTHER:
             return lemma, pos
-        if word_class == NOUN and forms.has_compounds and form.islower():
+        if word_class == NOUN and forms.has_compounds and is_lower:
             return lemma, pos
         # Cue phrases and pattern weights are written in the tagger's lemmas, such as "anderer".
         # But with a capital, they leave a declined one as it is: "Kassenärztlichen".
@@ -95,9 +100,7 @@ class Mender:
     def _unknown_verb(self, form: str, folded: str, word_class: int) -> str | None:
         """Taggers take a verb form that they have not seen for a name or an adjective."""
         forms, lower = self.forms, form.lower()
-        # An infinitive with a capital is a noun, and so is a listed noun.
-        may_be_verb = lower.endswith(("t", "te")) if word_class == NOUN else word_class != VERB
-        verbs = forms.listed_as(folded, VERB) if may_be_verb else []
+        verbs = forms.listed_as(folded, VERB)
         if not verbs or forms.listed_as(folded, ADJ) or lower.startswith("ge"):
             return None
         if word_class == NOUN:
@@ -120,9 +123,12 @@ class Mender:
                 if not cut[other] and tokens.forms[row] not in _LINKS:
                     part, whole = tokens.forms[tokens.ids[place]], tokens.lemmas[row]
                     is_noun = CLASS_OF[tokens.pos[row]] == NOUN and abs(other - place) > 1
-                    if is_noun and (lemma := next(self._completions(part, whole), None)):
+                    if is_noun and (lemma := self._completed(part, whole)):
                         tokens.ids[place] = tokens.add_type(part, lemma, _NOUN)
                     break
+
+    def _complete(self, part: str, whole: str) -> str | None:
+        return next(self._completions(part, whole), None)
 
     def _completions(self, part: str, whole: str) -> Iterator[str]:
         """The likeliest first."""

@@ -159,7 +159,7 @@ def _entries(
                 shapes[row] += (((key,),),)
         counts = index.counts(first_keys).tolist()
         varied = [row for row, own in enumerate(shapes) if _has_several_keys(own)]
-        found = find_places(index.segments, pack.phrases, [shapes[row] for row in varied])
+        found = find_places(index, pack.phrases, [shapes[row] for row in varied])
         for row, own in zip(varied, found, strict=True):
             places[row], counts[row] = own, sum(len(here.addresses) for here in own.values())
     texts, shown = [term.text for term in terms], map(_Typed.show, terms, lemmas)

@@ -215,7 +215,7 @@ def _singular(name: str, pack: Pack) -> str:
 
 def _is_verb_form(pack: Pack, form: str) -> bool:
     table, lower = pack.words, form.lower()
-    if not table or lower not in table.rows or not form.istitle():
+    if not table or not form.istitle() or lower not in table.rows:
         return False
     is_verb = WORD_CLASS[table.pos[table.rows[lower], 0]] == VERB
     return is_verb and not pack.forms.listed(form, NOUN)

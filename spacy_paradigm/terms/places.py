@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..corpus.index import Index
 from ..corpus.index.segment import Segment
 from ..lang.phrases import PhraseRules
-from ..util.arrays import Array, find
+from ..util.arrays import Array, find, runs_of
 from ..util.keysets import KeySets
 from .sequences import SequenceMatcher
 
@@ -32,13 +33,13 @@ class Places(NamedTuple):
 
 
 def find_places(
-    segments: Iterable[Segment], rules: PhraseRules, terms: Sequence[Sequence[Shape]]
+    index: Index, rules: PhraseRules, terms: Sequence[Sequence[Shape]]
 ) -> list[dict[Segment, Places]]:
     """Where two shapes of a term begin at one token, the earlier counts."""
     places: list[dict[Segment, Places]] = [{} for _ in terms]
     if terms:
-        finder = _Finder(rules, terms)
-        for segment in segments:
+        finder = _Finder(index, rules, terms)
+        for segment in index.segments:
             for known, here in zip(places, finder.find(segment), strict=True):
                 known[segment] = here
     return places
@@ -54,7 +55,7 @@ class _Phrase(NamedTuple):
 
 
 class _Finder:
-    def __init__(self, rules: PhraseRules, terms: Sequence[Sequence[Shape]]) -> None:
+    def __init__(self, index: Index, rules: PhraseRules, terms: Sequence[Sequence[Shape]]) -> None:
         phrases, single_words = [], []
         for term, shapes in enumerate(terms):
             keys: tuple[int, ...] = ()
@@ -69,7 +70,7 @@ class _Finder:
             terms_of, is_typed, earlier, shapes = zip(*phrases, strict=True)
             self.terms, self.earlier = np.array(terms_of), KeySets(earlier)
             # Only the typed shape is also found with a shared head.
-            self.matcher = SequenceMatcher(rules, shapes, may_share=is_typed)
+            self.matcher = SequenceMatcher(index, rules, shapes, may_share=is_typed)
 
     def find(self, segment: Segment) -> list[Places]:
         postings = segment.postings_of(self.single_words.keys)
@@ -91,14 +92,13 @@ class _Finder:
         terms = self.terms[phrases]
         cells = terms << 32 | addresses
         rows = np.lexsort((phrases, cells))
-        rows = rows[np.diff(cells[rows], prepend=-1) > 0]
+        rows = rows[np.append(True, cells[rows[1:]] != cells[rows[:-1]])]
         rows = rows[~self.earlier.have(phrases[rows], keys[rows])]
         terms, addresses, lengths = terms[rows], addresses[rows], lengths[rows]
         is_new = ~self.single_words.have(terms, keys[rows])
-        found, firsts = np.unique(terms, return_index=True)
         return {
-            term: (addresses[a:b][is_new[a:b]], addresses[a:b], lengths[a:b])
-            for term, (a, b) in zip(found.tolist(), pairwise([*firsts, len(rows)]), strict=True)
+            term: (addresses[own][is_new[own]], addresses[own], lengths[own])
+            for term, own in runs_of(terms)
         }
 
 

@@ -1,12 +1,13 @@
 """Find many sequences of words in a segment at once, each from one of its words outwards."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from ..corpus.index import Index
 from ..corpus.index.segment import Segment
 from ..lang.forms import ADJ, NOUN
 from ..lang.normalize import CLASS_BITS, OFFSET_BITS, word_keys
@@ -31,6 +32,9 @@ class Matches(NamedTuple):
     length: Array
 
 
+_NO_MATCHES = Matches(*np.zeros((3, 0), np.uint32))
+
+
 class _Anchors(NamedTuple):
     """Each: (places,). A sequence's number, and where the word stands from which it is sought."""
 
@@ -39,7 +43,7 @@ class _Anchors(NamedTuple):
     position: Array
 
     def take(self, rows: Array) -> "_Anchors":
-        return _Anchors(*(column[rows] for column in self))
+        return _Anchors(self.sequence[rows], self.address[rows], self.position[rows])
 
     def matches(self, segment: Segment, first: Array, last: Array, lengths: Array) -> Matches:
         """Those whose first and last token are in the anchor's sentence."""
@@ -57,19 +61,22 @@ class _Places(NamedTuple):
     position: Array
 
     def take(self, rows: Array) -> "_Places":
-        return _Places(*(column[rows] for column in self))
+        return _Places(self.word[rows], self.address[rows], self.position[rows])
 
 
 class _Group(NamedTuple):
     """Sequences of `size` words, which are sought from the word at `anchor`.
 
-    `neighbours` has the word next to that of each, labelled with the number of the anchor's word.
+    `words` are the distinct ones that stand there. `neighbours` has the word next to that of each
+    sequence, labelled with the number of the anchor's word.
     """
 
     size: int
     anchor: int
     sequences: Array
+    words: Array
     neighbours: KeySets
+    may_share: bool
 
     def starting(self, places: _Places, keys: Array) -> _Anchors:
         """The sequences that may stand at each place, given the key next to it."""
@@ -85,62 +92,65 @@ class SequenceMatcher:
 
     def __init__(
         self,
+        index: Index,
         rules: PhraseRules,
         sequences: Sequence[Sequence[tuple[int, ...]]],
         may_share: Sequence[bool],
     ) -> None:
-        self.sequences, self.may_share = sequences, np.array(may_share) & bool(rules.coordinators)
+        self.may_share = np.array(may_share) & bool(rules.coordinators)
         uses = Counter(chain.from_iterable(sequences))
         numbers = dict(zip(uses, range(len(uses)), strict=True))
-        self.words, self.uses = KeySets(list(uses)), np.array(list(uses.values()))
+        self.words = KeySets(list(uses))
         self.spelled = np.array([numbers[word] for words in sequences for word in words])
-        self.sizes = np.fromiter(map(len, sequences), np.int64)
-        self.starts = offsets_of(self.sizes)[:-1]
+        self.starts = offsets_of(np.fromiter(map(len, sequences), np.int64))[:-1]
         self.glue = np.append(word_keys(rules.possessives), HYPHEN)
         self.coordinators = word_keys(rules.coordinators)
+        # A word's places are read once for all the sequences that start from it.
+        counts = self.words.sums(index.counts(self.words.keys)).tolist()
+        costs = {word: count / uses[word] for word, count in zip(uses, counts, strict=True)}
+        self.groups = list(self._grouped(sequences, costs))
+
+    def _grouped(
+        self, sequences: Sequence[Sequence[tuple[int, ...]]], costs: Mapping[tuple[int, ...], float]
+    ) -> Iterator[_Group]:
+        """The sequences whose words all occur, each with its cheapest word as the anchor."""
+        alike = defaultdict(list)
+        for number, words in enumerate(sequences):
+            own = [costs[word] for word in words]
+            if cheapest := min(own):
+                alike[len(words), own.index(cheapest)].append(number)
+        for (size, anchor), listed in alike.items():
+            numbers, beside = np.array(listed), anchor - 1 if anchor else 1
+            anchors = self.spelled[self.starts[numbers] + anchor]
+            neighbours = KeySets([sequences[number][beside] for number in listed], anchors)
+            distinct = np.array(sorted(set(anchors.tolist())))
+            may_share = size == 2 and bool(self.may_share[numbers].any())
+            yield _Group(size, anchor, numbers, distinct, neighbours, may_share)
 
     def find(self, segment: Segment) -> Matches:
         """Of one sequence's matches, those with a shared head come last."""
+        found = [_NO_MATCHES]
         postings, key_counts = segment.spans(self.words.keys)
-        counts = np.diff(offsets_of(key_counts)[self.words.offsets])
-        found = [Matches(*np.zeros((3, 0), np.uint32))]
-        for (size, anchor), numbers in self._alike(counts).items():
-            anchor_words = self.spelled[self.starts[numbers] + anchor]
-            beside = anchor - 1 if anchor else 1
-            neighbours = KeySets([self.sequences[n][beside] for n in numbers], anchor_words)
-            group = _Group(size, anchor, np.array(numbers), neighbours)
-            distinct = np.array(sorted(set(anchor_words.tolist())))
-            for block in slices_of(counts[distinct], BLOCK_PLACES):
-                words = distinct[block]
+        counts = self.words.sums(key_counts)
+        for group in self.groups:
+            for block in slices_of(counts[group.words], BLOCK_PLACES):
+                words = group.words[block]
                 keys = ranges(self.words.offsets[words], self.words.sizes[words])
                 addresses = np.concatenate(segment.postings_at(postings[keys], key_counts[keys]))
-                places = _Places(
-                    words.repeat(counts[words]), addresses, segment.positions(addresses)
-                )
-                found += self._around(segment, group, places)
-        return Matches(*map(np.concatenate, zip(*found, strict=True)))
-
-    def _alike(self, counts: Array) -> dict[tuple[int, int], list[int]]:
-        """The sequences whose words all occur, by their size and the place of their anchor.
-
-        That is the cheapest word. Its places are read once for all that start from it.
-        """
-        costs = (counts / self.uses)[self.spelled]
-        cheapest = np.lexsort((costs, owners(self.sizes)))[self.starts]
-        alike, sizes, anchors = defaultdict(list), self.sizes.tolist(), cheapest - self.starts
-        for number in costs[cheapest].nonzero()[0].tolist():
-            alike[sizes[number], int(anchors[number])].append(number)
-        return alike
+                if len(addresses):
+                    owner, positions = words.repeat(counts[words]), segment.positions(addresses)
+                    found += self._around(segment, group, _Places(owner, addresses, positions))
+        return Matches(*map(np.concatenate, zip(*found, strict=True))) if found[1:] else found[0]
 
     def _around(self, segment: Segment, group: _Group, places: _Places) -> Iterator[Matches]:
         step = -1 if group.anchor else 1
         keys = segment.keys_at(places.position + step)
-        glued = places.take(_among(keys & ~CLASS_BITS, self.glue).nonzero()[0])
         yield from self._adjacent(segment, group, group.starting(places, keys))
-        if len(glued.word):
+        if len(rows := _among(keys & ~CLASS_BITS, self.glue).nonzero()[0]):
+            glued = places.take(rows)
             anchors = group.starting(glued, segment.keys_at(glued.position + 2 * step))
             yield from self._adjacent(segment, group, anchors)
-        if group.size == 2 and self.may_share[group.sequences].any():
+        if group.may_share:
             # A link follows the first modifier, and the last link stands two before the head.
             links = (segment.keys_at(places.position - 2) if group.anchor else keys) & ~CLASS_BITS
             linked = (_among(links, self.coordinators) | (links == _COMMA)).nonzero()[0]
@@ -187,8 +197,10 @@ class SequenceMatcher:
         if not len(places.word):
             return
         others = places.position + _SHARING_DISTANCES[:, None] * (-1 if group.anchor else 1)
-        words = np.tile(places.word, len(_SHARING_DISTANCES))
+        words = np.concatenate([places.word] * len(others))
         cells, numbers = group.neighbours.holding(words, segment.keys_at(others.ravel()))
+        if not len(cells):
+            return
         sharing = self.may_share[group.sequences[numbers]]
         steps, rows = np.divmod(cells[sharing], len(places.word))
         sequences = group.sequences[numbers[sharing]]

@@ -25,17 +25,25 @@ class KeySets:
         self.offsets = offsets_of(self.sizes)
         self._labels = labels
 
+    def sums(self, values: Array) -> Array:
+        """For each set, the sum of the values of its keys."""
+        running = offsets_of(values)[self.offsets]
+        return running[1:] - running[:-1]
+
     def holding(self, labels: Array, keys: Array) -> tuple[Array, Array]:
         """(rows, numbers of sets): each set with a row's label that has that row's key."""
         cells, numbers, sieve = self._table
         wanted = _cells(labels, keys)
         rows = sieve.take(wanted & len(sieve) - 1).nonzero()[0]
+        if not len(rows):
+            return rows, rows
         places, found = join(cells, wanted[rows])
         return rows[places], numbers[found]
 
     def have(self, labels: Array, keys: Array) -> Array:
         found = np.zeros(len(keys), bool)
-        found[self.holding(labels, keys)[0]] = True
+        if len(self.keys):
+            found[self.holding(labels, keys)[0]] = True
         return found
 
     @cached_property

@@ -23,7 +23,7 @@ def test_a_place_counts_once_with_the_first_shape_that_fits(sentences, terms):
         for term in terms
     ]
     rests = [sentence[start:] for sentence in sentences for start in range(len(sentence))]
-    for term, found in zip(terms, find_places([segment], PhraseRules(), by_key), strict=True):
+    for term, found in zip(terms, find_places(relations.index, PhraseRules(), by_key), strict=True):
         expected, places = [], found[segment]
         for position, rest in enumerate(rests):
             fit = [s for s in term if len(s) <= len(rest) and all(map(set.__contains__, s, rest))]

@@ -38,7 +38,7 @@ def pos_code(upos: str, tag: str, lang: str) -> int:
 
 def finish(tokens: Tokens, lang: str) -> Array:
     """Apply the language's rules and the limits, in place. Returns where each kept token was."""
-    kept = np.array([bool(form) for form in tokens.forms], bool)[tokens.ids]
+    kept = np.fromiter(map(bool, tokens.forms), bool)[tokens.ids]
     kept[rules_for(lang).mend(tokens)] = False
     tokens.spaces[:-1] |= ~kept[1:]
     if not kept.all():
