@@ -100,9 +100,9 @@ def _is_capitalised_modifier(text: str, forms: list[str], pack: Pack) -> bool:
     if frequency(lower, pack):
         is_noun = frequency(text, pack) > MIN_CLASS_SHARE * frequency(lower, pack)
         return not is_noun and _modifier_class(lower, pack) is not None
-    is_noun = frequency(text, pack) > 0 or any(pack.forms.splits(text)) or usual_lemma(text, pack)
+    is_compound = any(pack.forms.splits(text)) or usual_lemma(text, pack) is not None
     # Kapital and Portal are also rare adjectives.
-    is_noun = is_noun or lower.endswith("al")
+    is_noun = is_compound or frequency(text, pack) > 0 or lower.endswith("al")
     return not is_noun and has_ending(lower, "ADJ", pack) and lower in pack.forms.lemmas(lower, ADJ)
 
 
