@@ -1,6 +1,6 @@
 """Where terms stand in a segment, in any of their shapes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 

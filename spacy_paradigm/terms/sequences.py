@@ -12,7 +12,7 @@ from ..corpus.index.segment import Segment
 from ..lang.forms import ADJ, NOUN
 from ..lang.normalize import CLASS_BITS, OFFSET_BITS, word_keys
 from ..lang.phrases import PhraseRules
-from ..util.arrays import Array, offsets_of, owners, ranges, slices_of
+from ..util.arrays import Array, offsets_of, ranges, slices_of
 from ..util.keysets import KeySets
 from .spellings import HYPHEN
 
