@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -66,6 +67,10 @@ class WordTable:
         # A single cell is read several times quicker from a flat view than from an array.
         columns = self.edit_ids, self.pos, self.scores.astype(np.float32)
         self._edit_ids, self._pos, self._scores = (column.ravel().data for column in columns)
+
+    @cached_property
+    def is_ambiguous(self) -> Array:
+        return np.isfinite(self.scores[:, 1])
 
     def row(self, form: str) -> int:
         rows = self.rows

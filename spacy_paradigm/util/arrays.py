@@ -11,6 +11,7 @@ Array = NDArray[Any]
 # For up to so many rows, a loop is quicker than setting up array operations.
 FEW_ROWS = 12
 BLOCK_ROWS = 20_000
+_MIN_TABLE_BITS = 16
 
 
 def offsets_of(lengths: Array) -> Array:
@@ -56,7 +57,7 @@ def representatives(hashes: Array) -> Array:
     """
     found, rows, slots = np.empty(len(hashes), np.int64), np.arange(len(hashes)), hashes
     while len(rows):
-        table = np.empty(1 << max(4, len(rows).bit_length() - 1), np.int32)
+        table = np.empty(1 << max(_MIN_TABLE_BITS, len(rows).bit_length() - 1), np.int32)
         cells = slots.view(np.int64) & len(table) - 1
         table[cells] = rows
         found[rows] = winners = table.take(cells)

@@ -124,7 +124,7 @@ def choose_readings(table: WordTable, rows: Array, starts: Array) -> Array:
     """Naive Bayes over the token before and the token after. Context 0 is a sentence bound."""
     contexts = np.append(table.contexts.take(rows), 0)
     starts = np.append(starts, True)
-    open_ = np.flatnonzero(np.isfinite(table.scores[:, 1]).take(rows))
+    open_ = np.flatnonzero(table.is_ambiguous.take(rows))
     before = np.where(starts[open_], 0, contexts[open_ - 1])[:, None]
     after = np.where(starts[open_ + 1], 0, contexts[open_ + 1])[:, None]
     pos, priors = (column.take(rows[open_], axis=0) for column in (table.pos, table.scores))

@@ -9,6 +9,7 @@ from ...util.arrays import Array, find, mix, offsets_of, ranges, representatives
 
 # The arrays for so much text stay in the processor's cache.
 BLOCK_BYTES = 200_000
+TABLE_RATIO = 16
 # The other characters at which `str.split` cuts. The last is the ideographic space.
 _OTHER_SPACES = [char for char in map(chr, range(0x3001)) if char.isspace() and char != " "]
 # Chunks are hashed so many bytes at a time. The masks keep the first 0 to 8 of them.
@@ -19,10 +20,15 @@ _MAX_STEPS = 8
 
 
 class ChunkNumbers:
-    """Knows a chunk by its hash. `hashes` is sorted, and `numbers` has the number of each."""
+    """Knows a chunk by its hash.
+
+    Each of `tables` has sorted hashes and their numbers, and is far smaller than the one before.
+    So a short text adds its few chunks without moving all the others.
+    """
 
     def __init__(self) -> None:
-        self.hashes, self.numbers = np.zeros(0, np.uint64), np.zeros(0, np.int64)
+        self.tables: list[tuple[Array, Array]] = []
+        self.size = 0
 
     def read(self, texts: Sequence[str]) -> tuple[Array, Array, list[str]]:
         """The numbers of the chunks, the texts' bounds among them, and the chunks that are new."""
@@ -40,7 +46,7 @@ class ChunkNumbers:
         examples = representatives(hashes)
         rows = np.flatnonzero(examples == np.arange(len(examples)))
         numbers = np.zeros(len(hashes), np.int64)
-        known = len(self.hashes)
+        known = self.size
         numbers[rows] = self._numbered(hashes[rows])
         new = rows[numbers[rows] >= known]
         chunks = codes[ranges(starts[new], sizes[new] + 1)].tobytes().decode().split()
@@ -48,15 +54,25 @@ class ChunkNumbers:
 
     def _numbered(self, distinct: Array) -> Array:
         """New hashes get the next numbers, in their order."""
-        order = distinct.argsort()
-        found, numbers = find(self.hashes, distinct[order]), np.zeros(len(distinct), np.int64)
-        numbers[order[found >= 0]] = self.numbers[found[found >= 0]]
-        new = order[found < 0]
-        numbers[np.sort(new)] = len(self.hashes) + np.arange(len(new))
-        places = self.hashes.searchsorted(distinct[new])
-        self.hashes = np.insert(self.hashes, places, distinct[new])
-        self.numbers = np.insert(self.numbers, places, numbers[new])
+        new, numbers = distinct.argsort(), np.zeros(len(distinct), np.int64)
+        for hashes, known in self.tables:
+            found = find(hashes, distinct[new])
+            numbers[new[found >= 0]] = known[found[found >= 0]]
+            new = new[found < 0]
+        if len(new):
+            numbers[np.sort(new)] = self.size + np.arange(len(new))
+            self.size += len(new)
+            self._add(distinct[new], numbers[new])
         return numbers
+
+    def _add(self, hashes: Array, numbers: Array) -> None:
+        while self.tables and len(self.tables[-1][0]) < TABLE_RATIO * len(hashes):
+            earlier, known = self.tables.pop()
+            hashes, numbers = np.append(earlier, hashes), np.append(known, numbers)
+            # A stable sort merges the two runs.
+            order = hashes.argsort(kind="stable")
+            hashes, numbers = hashes[order], numbers[order]
+        self.tables.append((hashes, numbers))
 
 
 def _with_plain_spaces(texts: Sequence[str]) -> Sequence[str]:
@@ -71,6 +87,8 @@ def _hashes(data: bytes, starts: Array, sizes: Array) -> Array:
     hashes = mix(windows[starts] & _MASKS.take(sizes, mode="clip"), sizes)
     rows = np.flatnonzero(sizes > _STEP)
     for done in range(_STEP, _STEP * _MAX_STEPS, _STEP):
+        if not len(rows):
+            break
         left = sizes[rows] - done
         more = windows[starts[rows] + done] & _MASKS.take(left, mode="clip")
         hashes[rows] = mix(hashes[rows], more)
