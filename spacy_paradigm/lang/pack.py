@@ -45,8 +45,10 @@ class Pack:
     encoder = Part[TermEncoder | None]("encoder.bin", TermEncoder, lambda: None)
     markers = Part("markers.tsv", Markers.of, lambda: Markers({}))
     cues = Part[State]("cues.json", dict, dict)
-    # The wordings in which a sentence states a relation or defines an abbreviation.
+    # The wordings in which a sentence states a relation.
     statements = Part[State]("statements.json", dict, dict)
+    # The words with which it defines an abbreviation.
+    abbreviations = Part[State]("abbreviations.json", dict, dict)
     # Turns the starter's scores into those of a draft's candidates.
     calibration = Part[State]("calibration.bin", dict, dict)
     affixes = Part[State]("affixes.json", dict, dict)

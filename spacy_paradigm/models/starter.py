@@ -26,6 +26,9 @@ class Starter(Stacked):
         self.sure = np.array([state.get("sure", {}).get(label, np.inf) for label in self.labels])
         self.spells_out = state.get("spells_out", False)
 
+    def pack_parts(self) -> set[str]:
+        return super().pack_parts() | ({"abbreviations"} if self.spells_out else set())
+
     def predict(self, batch: Batch) -> Scores:
         meant = self._meant(batch)
         scores = self._scores(*self._views_as(batch, meant), [])

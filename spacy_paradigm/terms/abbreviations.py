@@ -40,7 +40,7 @@ class AbbreviationFinder:
     """Reads the pack's words that announce a short form ("kurz") or a long one ("stands for")."""
 
     def __init__(self, pack: Pack) -> None:
-        cues = pack.statements.get("abbreviations", {})
+        cues = pack.abbreviations
         before_short, before_long = cues.get("before_short", []), cues.get("before_long", [])
         self.articles = _any_of(cues.get("articles", []))
         # "(die Abkürzung für …)" has an article before its cue.
