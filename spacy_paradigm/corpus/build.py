@@ -17,7 +17,7 @@ from ..util.installed import read_meta
 from ..util.scratch import Scratch
 from .index.manifest import versions_in
 from .index.scheme import Scheme, tagging_pack
-from .index.writer import IndexWriter, merge_segments, writing
+from .index.writer import IndexWriter, writing
 from .mirror import Mirror
 from .moves import Files
 from .read.docs import read_docs
@@ -26,7 +26,15 @@ from .read.inputs import open_inputs
 from .read.sources import Piece, ReadOptions, Source, read_pieces
 from .tag.fast import FastTagger
 from .tag.model import DEFAULT_MODELS, ModelTagger, tagger_of
-from .workers import FOREIGN_PARAGRAPHS, Tagger, Written, index_pieces, open_pool
+from .workers import (
+    FOREIGN_PARAGRAPHS,
+    Tagger,
+    Written,
+    forget_words,
+    index_pieces,
+    merge_pending,
+    open_pool,
+)
 
 # Characters in a task: a few seconds of work, which is also what a kill can lose.
 MODEL_TASK_CHARS = 450_000
@@ -290,7 +298,7 @@ def _run(
             report(done)
             if limit and (group := writer.due_merge({n for _, names, _ in queue for n in names})):
                 wanted = [(name, [True] * len(writer.segment(name).parts)) for name in group]
-                queue.append((executor.submit(merge_segments, writer.folder, wanted), group, 0))
+                queue.append((executor.submit(merge_pending, writer.folder, wanted), group, 0))
 
     for task in tasks:
         summary.took_docs |= task[0].source.format == "tokens"
@@ -298,3 +306,5 @@ def _run(
         queue.append((future, [], sum(piece.progress for piece in task)))
         drain(2 * capacity() + 1)
     drain(0)
+    # With one worker, the last merges run in this process.
+    forget_words()

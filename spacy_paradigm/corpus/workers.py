@@ -19,6 +19,7 @@ from ..lang.tokens import Paragraph, Tokens
 from ..util.forks import start_worker
 from ..util.garbage import collection_paused
 from .index.segment import Part, Text, write_segment
+from .index.writer import merge_segments
 from .read.docs import read_docbin
 from .read.documents import DOCUMENT_FORMATS, in_language, read_cell, read_document
 from .read.documents.identifiers import tag_with_identifiers
@@ -97,6 +98,18 @@ def index_pieces(pieces: list[Piece], tagger: Tagger, folder: Path) -> Written:
             texts.append(Text.of(tokens, part))
             cuts += tokens.cuts
     return Written(write_segment(texts, folder), cuts, refused)
+
+
+def forget_words() -> None:
+    """Make room for a merge, which with a fast tagger's words would set the peak of memory."""
+    _, loaded = getattr(_local, "loaded", (None, None))
+    if isinstance(loaded, FastTagger):
+        loaded.forget()
+
+
+def merge_pending(folder: Path, wanted: list[tuple[str, list[bool]]]) -> str:
+    forget_words()
+    return merge_segments(folder, wanted)
 
 
 def _may_be_skipped(source: Source, error: ParadigmError) -> bool:

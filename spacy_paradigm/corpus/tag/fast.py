@@ -7,6 +7,7 @@ operations then pick each token's reading from its two neighbours.
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import accumulate, chain, count, islice
 
 import numpy as np
@@ -47,9 +48,9 @@ class FastTagger:
         self.mender = Mender(pack.forms, table) if pack.forms.state else None
         has_particles = self.mender and rules_for(lang).joins_particles
         self.verbs = Verbs(pack.forms, table) if has_particles else None
-        self._forget()
+        self.forget()
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         self.chunks = _Chunks(self.lang, self.table)
         # For each form, MAX_READINGS cells, which are filled when a token first has that reading.
         self.lemmas: list[str] = []
@@ -58,7 +59,7 @@ class FastTagger:
     @collection_paused()
     def __call__(self, paragraphs: Sequence[Paragraph]) -> Tokens:
         if len(self.chunks.flags) > MAX_CHUNKS:
-            self._forget()
+            self.forget()
         chunks = self.chunks
         chunk_ids, firsts = chunks.read([paragraph.text for paragraph in paragraphs])
         flags = np.asarray(chunks.flags)[chunk_ids]
@@ -154,11 +155,15 @@ class _Chunks:
     """
 
     def __init__(self, lang: str, table: WordTable) -> None:
-        self.table, self.splitter = table, ChunkSplitter(lang)
+        self.lang, self.table = lang, table
         self.chunk_numbers, self.form_numbers = ChunkNumbers(), _Numbers()
         self.offsets, self.form_ids, self.rows = array("i", [0]), array("i"), array("i")
         self.flags = array("B")
         self.forms: list[str] = []
+
+    @cached_property
+    def splitter(self) -> ChunkSplitter:
+        return ChunkSplitter(self.lang)
 
     def read(self, texts: Sequence[str]) -> tuple[Array, Array]:
         """The numbers of the texts' chunks, and the bounds of the texts among them."""
