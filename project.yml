@@ -20,6 +20,8 @@ vars:
   dictionaries: "none"
   # For `resources`: a folder of indexes on which to refit the calibration of drafts.
   calibration: "none"
+  # For `resources`: a folder, with `en` and `de` in it, of the texts to train the sentence reader on.
+  sentences: "none"
 
 directories: ["corpus", "training", "metrics", "packages"]
 
@@ -119,6 +121,9 @@ commands:
 
   - name: build-resources
     help: "Rebuild the language packs that ship in the wheel"
-    script: ['python -m scripts.resources --dictionaries "${vars.dictionaries}" --drafts "${vars.calibration}"']
+    script:
+      - >-
+        python -m scripts.resources --dictionaries "${vars.dictionaries}"
+        --drafts "${vars.calibration}" --sentences "${vars.sentences}"
     deps: ["corpus/indexes.json", "assets/model_labelled"]
     outputs: ["spacy_paradigm/data"]

@@ -21,8 +21,11 @@ def optional(path: str) -> Path | None:
     return None if unquoted(path) == "none" else Path(unquoted(path))
 
 
-def main(dictionaries: str = "none", drafts: str = "none") -> None:
-    """`drafts` holds the indexes in which the calibration's candidates were found."""
+def main(dictionaries: str = "none", drafts: str = "none", sentences: str = "none") -> None:
+    """`drafts` holds the indexes in which the calibration's candidates were found.
+
+    `sentences` has a folder for each language, of the texts that the reader's labels belong to.
+    """
     for inputs in read_inputs():
         lang, index = inputs.lang, Path(inputs.index)
         # The parts fit only each other, so they replace the old pack together or not at all.
@@ -42,6 +45,8 @@ def main(dictionaries: str = "none", drafts: str = "none") -> None:
                 lang, WORK / lang, [index], dictionaries=optional(dictionaries), folder=folder
             )
             starter.main(lang, [index], folder=folder)
+            if texts := optional(sentences):
+                require("scripts.reader.__main__", "resources").main(lang, [texts / lang], folder)
     if indexes := optional(drafts):
         calibration.main(indexes)
 

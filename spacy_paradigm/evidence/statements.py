@@ -22,25 +22,17 @@ _CLASS_TAGS = np.array([TAGS[name] for name in TERM_CLASSES], np.uint32)
 # Only a mention is a noun to the wordings.
 _PLAIN_TAGS = np.array([TAGS["X" if n in ("NOUN", "PROPN") else n] for n in UPOS], np.uint32)
 
-# The places of a term's first and last symbol.
-Item = tuple[int, int]
-
 
 class Statement(NamedTuple):
     """`x` and `y` are rows of the mentions, and `label` is what y is to x by the wording alone.
 
     That is synonym, antonym, cohyponym, hypernym or holonym: the general term and the whole are y.
-    Only a loose finder has `doubts`, and terms such as "loss of appetite", whose last rows are
-    `x_last` and `y_last`.
     """
 
     x: int
     y: int
     label: str
     reason: str
-    doubts: int = 0
-    x_last: int = _NO_MENTION
-    y_last: int = _NO_MENTION
 
 
 @dataclass
@@ -74,8 +66,8 @@ class _Symbols:
 class StatementFinder:
     """Knows what each type of a text is to the pack's wordings."""
 
-    def __init__(self, types: Types, pack: Pack, *, loose: bool = False) -> None:
-        self.wordings = wordings_of(pack, loose)
+    def __init__(self, types: Types, pack: Pack) -> None:
+        self.wordings = wordings_of(pack)
         listed = self.wordings.words
         forms = [form.lower().replace(" ", "") for form in types.forms.tolist()]
         self.words = np.array([listed.get(form, UNLISTED) for form in forms], np.uint32)
@@ -106,11 +98,11 @@ class StatementFinder:
             if present.isdisjoint(wording.cues):
                 continue
             cued = (in_place if wording.keeps_asides else apart).sentences_with(wording.cues)
-            for first, second in _pairs(wording, cued.text()):
-                x, x_last, y, y_last = cued.row[[*first, *second]].tolist()
+            for places in _pairs(wording, cued.text()):
+                x, y = cued.row[list(places)].tolist()
                 if _NO_MENTION not in (x, y) and mentions.key[x] != mentions.key[y]:
-                    said = wording.label, wording.reason, wording.doubts
-                    found.setdefault(frozenset((x, y)), Statement(x, y, *said, x_last, y_last))
+                    said = Statement(x, y, wording.label, wording.reason)
+                    found.setdefault(frozenset((x, y)), said)
         return sorted(found.values())
 
     def _symbols(
@@ -157,14 +149,11 @@ def mention_tags(classes: Array, is_plural: Array, is_name: Array) -> Array:
     return np.where(classes == NOUN, nouns, _CLASS_TAGS[classes])
 
 
-def _pairs(wording: Wording, text: str) -> Iterator[tuple[Item, Item]]:
-    """Each two terms that the wording relates."""
+def _pairs(wording: Wording, text: str) -> Iterator[tuple[int, ...]]:
+    """The places of each two terms that the wording relates."""
     for match in wording.expression.finditer(text):
         sides = [
-            [
-                (item.start(1) // 2, item.end(1) // 2 - 1)
-                for item in wording.items.finditer(text, *match.span(side))
-            ]
+            [item.start(1) // 2 for item in wording.items.finditer(text, *match.span(side))]
             for side in sorted(match.groupdict())
         ]
         yield from product(*sides) if len(sides) == 2 else combinations(sides[0], 2)

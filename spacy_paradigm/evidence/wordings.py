@@ -49,22 +49,15 @@ class Wording:
     expression: re.Pattern[str]
     items: re.Pattern[str]
     cues: list[int]
-    doubts: int
     keeps_asides: bool
 
 
 class Wordings:
-    """`words` has the code point of each mark and word that the wordings use.
+    """`words` has the code point of each mark and word that the wordings use."""
 
-    With `loose`, the file's `loose_phrases` and the wordings that have `doubts` count too. They
-    find more, and are wrong more often.
-    """
-
-    def __init__(self, content: State, loose: bool = False) -> None:
+    def __init__(self, content: State) -> None:
         self._codes = {name: UNLISTED + number for number, name in enumerate(MARKS, 1)}
         self._phrases: dict[str, str] = content.get("phrases", {})
-        if loose:
-            self._phrases = self._phrases | content.get("loose_phrases", {})
         self.all = [
             Wording(
                 listed["reason"],
@@ -74,11 +67,9 @@ class Wordings:
                     self._expand("@listed" if word_class == "NOUN" else "X:word", word_class)
                 ),
                 [self._code(word) for word in self._names(listed["cue"], word_class)],
-                listed.get("doubts", 0),
                 listed.get("keeps_asides", False),
             )
             for listed in content.get("wordings", ())
-            if loose or not listed.get("doubts")
             for word_class in listed.get("classes", ["NOUN"])
         ]
         marks = {mark: self._codes[name] for name in MARKS for mark in MARKS[name].split()}
@@ -123,5 +114,5 @@ class Wordings:
 
 
 @lru_cache(maxsize=8)
-def wordings_of(pack: Pack, loose: bool) -> Wordings:
-    return Wordings(pack.statements, loose)
+def wordings_of(pack: Pack) -> Wordings:
+    return Wordings(pack.statements)

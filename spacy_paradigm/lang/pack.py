@@ -49,6 +49,8 @@ class Pack:
     statements = Part[State]("statements.json", dict, dict)
     # The words with which it defines an abbreviation.
     abbreviations = Part[State]("abbreviations.json", dict, dict)
+    # The network that finds the relations which a Doc's sentences state.
+    reader = Part[State]("reader.bin", dict, dict)
     # Turns the starter's scores into those of a draft's candidates.
     calibration = Part[State]("calibration.bin", dict, dict)
     affixes = Part[State]("affixes.json", dict, dict)

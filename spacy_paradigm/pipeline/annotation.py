@@ -1,17 +1,17 @@
 """Find the confidently related terms within the sentences of Docs."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from spacy.tokens import Doc
 
 from ..models.classifier import Classifier
-from ..models.corrections import CORRECTION
 from ..pairs.pair import INVERSE, Pair, Prediction
 from .candidate import Candidate
 from .candidates import CandidateFinder
 from .extensions import Relation
 from .passages import Passages
-from .verdicts import Verdict, judge
+from .verdicts import Verdict, judge, speaks_for_itself
 
 MAX_CACHED = 50_000
 
@@ -29,13 +29,8 @@ class Annotator:
         candidates = self._finder.find(passages) if passages.forms else []
         chosen: dict[tuple[int, int], tuple[Candidate, Verdict]] = {}
         covered: set[tuple[int, int]] = set()
-        predictions = self._classify(candidates)
-        verdicts = judge(candidates, predictions, self.classifier.labels)
-        for candidate, prediction, verdict in zip(candidates, predictions, verdicts, strict=True):
-            is_related = verdict.label is not None
-            is_sure = CORRECTION in prediction.sources or (
-                is_related and verdict.score >= min_score
-            )
+        for candidate, verdict in zip(candidates, self._judge(candidates), strict=True):
+            is_sure = verdict.is_decided or verdict.label is not None and verdict.score >= min_score
             if is_sure and candidate.heads not in covered:
                 chosen[candidate.heads] = candidate, verdict
                 covered.update(candidate.places())
@@ -44,6 +39,15 @@ class Annotator:
             if verdict.label != "unrelated":
                 found[passages.doc_of[place]].append(_relation(passages, candidate, verdict))
         return found
+
+    def _judge(self, candidates: list[Candidate]) -> list[Verdict]:
+        labels = self.classifier.labels
+        sure = [candidate for candidate in candidates if speaks_for_itself(candidate, labels)]
+        are_decided = self.classifier.are_decided([candidate.pair for candidate in sure])
+        unasked = set(sure).difference(compress(sure, are_decided))
+        asked = [candidate for candidate in candidates if candidate not in unasked]
+        predictions = dict(zip(asked, self._classify(asked), strict=True))
+        return [judge(candidate, predictions.get(candidate), labels) for candidate in candidates]
 
     def _classify(self, candidates: list[Candidate]) -> list[Prediction]:
         if len(self._answers) > MAX_CACHED:

@@ -7,30 +7,21 @@ from typing import NamedTuple
 from ..pairs.pair import Pair
 from .sentence_terms import Term
 
-ABBREVIATION, TRANSLATION, ATTACHED = "abbreviation", "translation", "attached"
+CONTRAST, ATTACHED = "contrast", "attached"
 
 
 class Candidate(NamedTuple):
-    """`stated` is what the sentence says that y is to x, and `reason` the kind of its wording.
-
-    The items of a list share their `statement`, and so do the nouns that may be its y.
-    """
+    """`stated` is what the sentence says that y is to x, and `odds` are those that it does."""
 
     x: Term
     y: Term
     stated: str | None = None
     reason: str = ""
-    doubts: int = 0
-    statement: tuple[int, str] | None = None
+    odds: float = 1
 
     @property
     def heads(self) -> tuple[int, int]:
         return min(self.x.head, self.y.head), max(self.x.head, self.y.head)
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether the wording leaves room for no other relation."""
-        return self.reason in (ABBREVIATION, "example", "part") and not self.doubts
 
     def places(self) -> Iterator[tuple[int, int]]:
         """Each word of the one term with each of the other, in the order of the text."""

@@ -30,7 +30,7 @@ def find_pairs(terms: list[Term], passages: Passages, has_corpus: bool) -> list[
     word_class = np.array([_CLASS_NUMBERS[term.pos] for term in terms], np.int64)
     sentence = passages.tokens.starts.cumsum()
 
-    x, y = _within_reach(head, sentence)
+    x, y = within_reach(head, sentence, MAX_DISTANCE)
     keys, distance = word_keys(passages.lemmas[term.head] for term in terms), start[y] - head[x]
     # Adjacent words form a phrase.
     apart = distance > 1
@@ -63,9 +63,9 @@ def find_pairs(terms: list[Term], passages: Passages, has_corpus: bool) -> list[
     return [(terms[a], terms[b]) for a, b in zip(x[kept].tolist(), y[kept].tolist(), strict=True)]
 
 
-def _within_reach(places: Array, sentence: Array) -> tuple[Array, Array]:
+def within_reach(places: Array, sentence: Array, distance: int) -> tuple[Array, Array]:
     """The rows of each two places that are near enough in one sentence."""
-    stops = np.minimum(places + MAX_DISTANCE + 1, sentence.searchsorted(sentence[places], "right"))
+    stops = np.minimum(places + distance + 1, sentence.searchsorted(sentence[places], "right"))
     rows = np.arange(len(places))
     reach = places.searchsorted(stops) - rows - 1
     return rows.repeat(reach), ranges(rows + 1, reach)

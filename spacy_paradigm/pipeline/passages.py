@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from spacy.attrs import IDX, LENGTH, MORPH
+from spacy.attrs import HEAD, IDX, LENGTH, MORPH
 from spacy.tokens import Doc
 
 from ..corpus.read.docs import read_docs
@@ -14,7 +14,7 @@ from ..lang.pack import Pack
 from ..lang.rules import finish
 from ..lang.tags import PLAIN, UPOS
 from ..terms.citation import Spelling, cite
-from ..util.arrays import Array, offsets_of
+from ..util.arrays import Array, find, offsets_of
 from .untagged import tagged
 
 MAX_REMEMBERED = 50_000
@@ -71,6 +71,16 @@ class Passages:
                 yield int(start), int(stop)
             offset += len(doc)
 
+    def column(self, attribute: int) -> Array:
+        """(places,): an attribute of the Docs' own tokens."""
+        return np.concatenate([doc.to_array(attribute) for doc in self.docs])[self._kept]
+
+    def parents(self) -> Array:
+        """(places,): each one's head in the parse. Without one, it is its own."""
+        heads = self._kept + self.column(HEAD).astype(np.int64)
+        places = find(self._kept, heads)
+        return np.where(places < 0, np.arange(len(places)), places)
+
     def written(self, start: int, stop: int) -> tuple[str, ...]:
         """Each word but the last carries its spacing."""
         front = (self.forms[at] + " " * self.spaces[at] for at in range(start, stop - 1))
@@ -90,7 +100,7 @@ class Passages:
         tokens = self.tokens
         spelled = zip(tokens.forms, tokens.lemmas, strict=True)
         is_inflected = np.array([form.lower() != lemma.lower() for form, lemma in spelled], bool)
-        keys = np.concatenate([doc.to_array(MORPH) for doc in self.docs])[self._kept]
+        keys = self.column(MORPH)
         _, firsts, rows = np.unique(keys, return_index=True, return_inverse=True)
         shown = (self.docs[self.doc_of[at]][self.token_of[at]] for at in firsts.tolist())
         numbers = np.array(["".join(token.morph.get("Number", None)) for token in shown])[rows]

@@ -10,8 +10,7 @@ from ..terms.mentions import ADJ, ADV, NOUN, Mentions
 from ..util.arrays import Array
 from .passages import Passages
 
-_BEFORE_PHRASE = frozenset(["DET", "ADP", "CCONJ", "PUNCT"])
-_BEFORE_NOUN = _BEFORE_PHRASE | {"PART", "VERB"}
+_BEFORE_NOUN = frozenset(["DET", "ADP", "CCONJ", "PUNCT", "PART", "VERB"])
 _AFTER_NOUN = frozenset(["AUX", "CCONJ", "PUNCT"])
 
 
@@ -51,23 +50,6 @@ def likely_classes(passages: Passages, phrases: Mentions) -> Array:
         elif classes[row] != NOUN and _stands_as_noun(passages, start, stop):
             classes[row] = NOUN
     return classes
-
-
-def follows_participle(passages: Passages, start: int) -> bool:
-    """Whether a noun phrase has lost one that opens it, as in "such as dried fruit"."""
-    rules, (form, pos) = passages.pack.phrases, passages.beside(start, -1)
-    if pos != "VERB" or passages.tokens.starts[start] or not passages.forms[start].islower():
-        return False
-    is_participle = form.endswith(tuple(rules.participle_endings)) and form not in rules.generic
-    return is_participle and passages.beside(start, -2).pos in _BEFORE_PHRASE
-
-
-def ends_attribute(passages: Passages, start: int, stop: int) -> bool:
-    """Whether a phrase's adjective belongs with the words before: "ein in Rom gebautes Haus"."""
-    if not passages.pack.phrases.declined or stop - start == 1 or passages.tokens.starts[start]:
-        return False
-    is_adjective = passages.pos[start] == "ADJ" and passages.forms[start].islower()
-    return is_adjective and passages.pos[start - 1] in ("NOUN", "PROPN", "ADV")
 
 
 def _opens_adjectives(passages: Passages, start: int, stop: int) -> bool:

@@ -21,10 +21,6 @@ class Term(NamedTuple):
     text: str
     pos: str | None
 
-    @property
-    def has_tail(self) -> bool:
-        return self.head < self.stop - 1
-
 
 class SentenceTerms:
     """`phrases` are the longest mentions, with all their adjectives, and the names.
@@ -64,16 +60,9 @@ class SentenceTerms:
     def phrase(self, row: int) -> Term:
         return self.between(int(self.phrases.start[row]), int(self.phrases.stop[row]))
 
-    def is_name(self, term: Term) -> bool:
-        return bool(self.ends_name[term.head] and not self.passages.plurals[term.head])
-
     def is_cut(self, term: Term) -> bool:
         """Whether it is half a word, as "Ein-" of "Ein- und Ausgang" is."""
         return self.passages.forms[term.stop - 1].endswith("-")
-
-    def is_possessor(self, term: Term) -> bool:
-        following = self.passages.beside(term.stop - 1, 1).form
-        return len(following) > 1 and following in self.passages.pack.phrases.possessives
 
     def fixed(self) -> list[Term]:
         """Every term, in order, and with `quick` texts."""

@@ -1,130 +1,139 @@
-"""Turn a sentence's statements into candidates, one for each way to read them."""
+"""Turn what the reader finds in a text's sentences into candidates."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ..evidence.statements import Statement, StatementFinder, mention_tags
-from ..terms.mentions import NOUN
+from ..lang.vectors import Vectors
+from ..pairs.pair import INVERSE
 from ..util.arrays import Array
-from .candidate import Candidate
-from .doubts import RULED_OUT, Doubter
-from .phrases import ends_attribute, follows_participle, likely_classes
+from .bounds import TermBounds
+from .candidate import CONTRAST, Candidate
+from .clues import ClueFinder
+from .reader import LABELS, Reader
 from .sentence_terms import SentenceTerms, Term
 
-MAX_ASIDE_TOKENS = 25
-MAX_PHRASES_BACK = 4
-_WITHIN_CLAUSE = frozenset(
-    ["ADP", "DET", "ADJ", "NUM", "NOUN", "PROPN", "VERB", "ADV", "PRON", "AUX"]
-)
+# A less likely reading is not worth asking the model about.
+MIN_ODDS = 1
+# No reading is as sure as an abbreviation that its letters bear out.
+MAX_ODDS = 1000
+# The reader counts a relation that a sentence only implies as wrong, though it is often right.
+# What it wrongly takes for another name is mostly a remark.
+LIFTS = {"synonym": 0.8, "hypernym": 1.5, "holonym": 1.5}
+# By how much the odds of a general term or a whole shrink, where another one is likelier.
+RIVAL_DOUBT = 3
+# By how much one of the pack's wordings raises the odds. The reader has met few of the rare ones.
+WORDING_LIFT = 4
+
+# The number of a wording's label, by the places of the two heads in the order of the text.
+Worded = dict[tuple[int, int], int]
 
 
-class StatementReader:
-    def __init__(self, terms: SentenceTerms) -> None:
-        self.terms, self.passages, self.phrases = terms, terms.passages, terms.phrases
-        self._classes = likely_classes(self.passages, self.phrases)
+class Reading(NamedTuple):
+    """x and y are the heads' places, y being the general term or the whole.
 
-    def candidates(self) -> Iterator[Candidate]:
-        doubter = Doubter(self.terms)
-        for said in self._statements():
-            x = self._term(said.x, said.x_last, is_item=said.reason == "example")
-            y = self._term(said.y, said.y_last)
-            stated = Candidate(x, y, said.label, said.reason, said.doubts, (said.y, said.reason))
-            stated = doubter.doubted(stated)
-            readings = self._readings(stated, said) if said.label == "hypernym" else [stated]
-            yield from (reading for reading in readings if reading.doubts < RULED_OUT)
+    `y_list` is the same for the items of one list.
+    """
 
-    def _statements(self) -> Iterator[Statement]:
-        text, stops = self.terms.text, self.phrases.stop
-        finder = StatementFinder(text.types, self.passages.pack, loose=True)
-        is_plural, is_name = self.passages.plurals[stops - 1], self.terms.ends_name[stops - 1]
-        tags = mention_tags(self._classes, is_plural, is_name)
-        found = finder.find(text.tokens, self._breaks(), self.phrases, tags)
-        # Anything at all can stand on both sides of "and".
-        return (said for said in found if said.reason != "list")
+    odds: float
+    x: int
+    y: int
+    label: str
+    y_list: int
 
-    def _breaks(self) -> Array:
-        """The sentence starts, less those that parsers put after a colon or within brackets."""
-        passages, starts = self.passages, self.terms.sentence_starts
 
-        def nearest_bracket(place: int, steps: range) -> str:
-            forms = (passages.beside(place, step).form for step in steps)
-            return next((form for form in forms if form in ("(", ")", "")), "")
+def find_stated(terms: SentenceTerms, reader: Reader, vectors: Vectors) -> Iterator[Candidate]:
+    finder = ClueFinder(terms, vectors)
+    states = reader.read(finder.words())
+    bounds = TermBounds(terms, reader.bounds(states))
+    statements = _match_wordings(terms, finder)
+    readings = _readings(finder, reader, states, _by_heads(statements, terms))
+    for odds, x_head, y_head, label, _ in _with_rivals(readings):
+        x, y = map(terms.as_noun, bounds.around(*sorted([x_head, y_head])))
+        if _is_subject_after(x, y, terms):
+            continue
+        if x_head > y_head:
+            x, y = y, x
+        if label == "hypernym":
+            y = _by_its_core(y, terms)
+        if not (terms.is_cut(x) or terms.is_cut(y)) and _spelled(x, terms) != _spelled(y, terms):
+            yield Candidate(x, y, label, odds=LIFTS[label] * odds)
+    # Too few sentences call two terms opposites for the reader to learn how.
+    for said in statements:
+        if said.reason == CONTRAST:
+            yield Candidate(terms.phrase(said.x), terms.phrase(said.y), said.label, CONTRAST)
 
-        def is_false(start: int) -> bool:
-            return passages.beside(start, -1).form == ":" or (
-                nearest_bracket(start, range(-1, -MAX_ASIDE_TOKENS, -1)) == "("
-                and nearest_bracket(start, range(MAX_ASIDE_TOKENS)) == ")"
-            )
 
-        return starts[np.array([not is_false(start) for start in starts.tolist()], bool)]
+def _match_wordings(terms: SentenceTerms, finder: ClueFinder) -> list[Statement]:
+    text, passages, heads = terms.text, terms.passages, terms.phrases.stop - 1
+    tags = mention_tags(finder.classes, passages.plurals[heads], terms.ends_name[heads])
+    starts = np.flatnonzero(finder.opens)
+    return StatementFinder(text.types, passages.pack).find(text.tokens, starts, terms.phrases, tags)
 
-    def _term(self, row: int, last_row: int, is_item: bool = False) -> Term:
-        """With its tail. An item keeps the participle of "dried fruit"."""
-        start, stop = int(self.phrases.start[row]), int(self.phrases.stop[last_row])
-        start -= is_item and follows_participle(self.passages, start)
-        start += ends_attribute(self.passages, start, int(self.phrases.stop[row]))
-        term = self.terms.between(start, stop)
-        return self.terms.as_noun(term) if self._classes[row] == NOUN else term
 
-    def _readings(self, stated: Candidate, said: Statement) -> Iterator[Candidate]:
-        for general, doubts in self._general_terms(said, stated):
-            # The model may know what a "robust wine" is only as a wine.
-            stop = general.head + 1
-            if (core := self.terms.core_start(general.start, stop)) != general.start:
-                general = general._replace(text=self.terms.between(core, stop).text)
-            general = self._with_complement(general, stated.x)
-            yield stated._replace(y=general, doubts=doubts)
+def _by_heads(statements: list[Statement], terms: SentenceTerms) -> Worded:
+    heads, worded = (terms.phrases.stop - 1).tolist(), {}
+    for said in statements:
+        # Brackets hold anything, so their wording adds nothing to what the reader sees.
+        if said.label in LABELS and said.reason != "bracket":
+            x, y = heads[said.x], heads[said.y]
+            label = said.label if x < y else INVERSE.get(said.label, said.label)
+            worded[min(x, y), max(x, y)] = LABELS.index(label)
+    return worded
 
-    def _general_terms(self, said: Statement, stated: Candidate) -> Iterator[tuple[Term, int]]:
-        """Each noun that may be meant, with its doubts.
 
-        In "buildings in this style, such as", the examples are buildings, by their number.
-        """
-        passages, is_name, x, y = self.passages, self.terms.is_name, stated.x, stated.y
-        is_predicated = "AUX" in passages.pos[y.stop : x.start] and not passages.plurals[y.head]
-        if x < y or is_predicated:
-            yield y, stated.doubts + is_name(y)
-            return
-        wants_plural = said.reason == "example" or passages.plurals[x.head]
-        disagrees = bool(wants_plural and not passages.plurals[y.head])
-        yield y, stated.doubts + (disagrees or is_name(y) or passages.pos[y.head] == "ADJ")
-        # Examples that follow a comma may belong to any plural of the clause.
-        is_detached = disagrees and "," in passages.forms[y.stop : x.start]
-        for owner in self._nouns_before(said.y):
-            if passages.plurals[owner.head] != wants_plural or is_name(owner):
-                continue
-            if self._has_attribute(owner):
-                yield owner, stated.doubts + (not disagrees)
-            elif is_detached:
-                yield owner, max(stated.doubts, 1)
+def _readings(
+    finder: ClueFinder, reader: Reader, states: Array, worded: Worded
+) -> Iterator[Reading]:
+    for pairs in finder.pairs():
+        chances = reader.labels(states, pairs)
+        for row, (x, y) in enumerate(pairs.anchors[:, :2].tolist()):
+            if (x, y) in worded:
+                chances[row, worded[x, y]] *= WORDING_LIFT
+        chances /= chances.sum(axis=1, keepdims=True)
+        best, chance = 1 + chances[:, 1:].argmax(axis=1), chances[:, 1:].max(axis=1)
+        odds = chance / np.maximum(1 - chance, 1 / MAX_ODDS)
+        for row in np.flatnonzero(odds >= MIN_ODDS).tolist():
+            x, y = pairs.anchors[row, :2].tolist()
+            label = LABELS[best[row]]
+            if label in ("hyponym", "meronym"):
+                x, y, label = y, x, INVERSE[label]
+            yield Reading(float(odds[row]), x, y, label, int(finder.tree.first_item[y]))
 
-    def _nouns_before(self, row: int) -> Iterator[Term]:
-        """Those of a phrase's clause, the nearest first."""
-        passages, start = self.passages, int(self.phrases.start[row])
-        for earlier in reversed(range(max(0, row - MAX_PHRASES_BACK), row)):
-            stop = int(self.phrases.stop[earlier])
-            is_joined = _WITHIN_CLAUSE.issuperset(passages.pos[stop:start])
-            if not is_joined or passages.tokens.starts[stop : start + 1].any():
-                break
-            if self._classes[earlier] == NOUN:
-                yield self.terms.phrase(earlier)
 
-    def _has_attribute(self, noun: Term) -> bool:
-        """Whether a preposition, genitive, relative clause or participle follows it."""
-        form, pos = self.passages.beside(noun.stop, 0)
-        is_participle = form.endswith(tuple(self.passages.pack.phrases.participle_endings))
-        return pos in ("ADP", "DET", "PRON", "PROPN") or pos == "VERB" and is_participle
+def _with_rivals(readings: Iterator[Reading]) -> Iterator[Reading]:
+    """The reader judges each pair alone, but examples mostly belong to one noun, or one list."""
+    rivals = defaultdict(list)
+    for reading in readings:
+        rivals[reading.x, reading.label].append(reading)
+    for group in rivals.values():
+        best = max(group)
+        for reading in group:
+            is_beaten = reading.label != "synonym" and reading.y_list != best.y_list
+            odds = reading.odds / RIVAL_DOUBT if is_beaten else reading.odds
+            if odds >= MIN_ODDS:
+                yield reading._replace(odds=odds)
 
-    def _with_complement(self, general: Term, specific: Term) -> Term:
-        """All of "heads of state", though the model is asked about heads."""
-        passages, start = self.passages, general.stop + 1
-        is_joined = passages.beside(general.stop - 1, 1).form in passages.pack.phrases.joining
-        if not is_joined or start == specific.start or not passages.beside(general.stop, 1).form:
-            return general
-        row = int(self.phrases.start.searchsorted(start))
-        if self.phrases.start[row : row + 1].tolist() != [start] or self._classes[row] != NOUN:
-            return general
-        complement = self.terms.phrase(row)
-        is_whole = not self.terms.is_possessor(complement)
-        return general._replace(stop=complement.stop) if is_whole else general
+
+def _is_subject_after(first: Term, second: Term, terms: SentenceTerms) -> bool:
+    """As in "In Spain, a siesta helps". An apposition there would end with another comma."""
+    forms, pos, starts = terms.passages.forms, terms.passages.pos, terms.sentence_starts
+    if forms[first.stop] != "," or pos[first.stop + 1 : second.start] != ["DET"]:
+        return False
+    row = starts.searchsorted(first.start, "right")
+    start, stop = starts[row - 1], starts[row] if row < len(starts) else len(forms)
+    leads_up = pos[start] == "ADP" and {"VERB", "AUX"}.isdisjoint(pos[start : first.start])
+    return leads_up and forms[start:stop].count(",") == 1
+
+
+def _by_its_core(general: Term, terms: SentenceTerms) -> Term:
+    """The model may know a "robust wine of Spain" only as a wine."""
+    stop = general.head + 1
+    return general._replace(text=terms.between(terms.core_start(general.start, stop), stop).text)
+
+
+def _spelled(term: Term, terms: SentenceTerms) -> str:
+    return " ".join(terms.passages.lemmas[term.start : term.stop]).lower()

@@ -140,7 +140,7 @@ class _Block:
                 return inner
             return units[row] if reason in INTRODUCING and may_be_new[row] else None
 
-        for x_row, y_row, label, reason, *_ in statements:
+        for x_row, y_row, label, reason in statements:
             x, y = term(x_row, reason, False), term(y_row, reason, label == "hypernym")
             if x and y and x[0] != y[0]:
                 cost = costs[x_row] + abs(x[1][0] - y[1][0]) / 4

@@ -1,6 +1,10 @@
+import numpy as np
 import pytest
 from spacy.tokens import Doc
 
+from spacy_paradigm.lang.vectors import Vectors
+from spacy_paradigm.pipeline.candidates import CandidateFinder
+from spacy_paradigm.pipeline.passages import Passages
 from tests.helpers import blank_component
 
 
@@ -59,7 +63,16 @@ def examples(general, *specific):
             "The bluefish (Pomatomus saltatrix) lives here.",
             {("bluefish", "synonym", "Pomatomus saltatrix")},
         ),
+        (
+            "It was first used by the chemist John Mayow.",
+            examples("chemist", "John Mayow"),
+        ),
+        (
+            "There are three measures of dispersion: range, variance and spread.",
+            examples("measures of dispersion", "range", "variance", "spread"),
+        ),
         ("In Spain, a siesta that is long helps.", set()),
+        ("In Spain, a country that is hot, people rest.", {("Spain", "hypernym", "country")}),
         ("They mine zinc and other metals.", {("zinc", "hypernym", "metals")}),
         ("We had hot soup and cold bread.", {("hot", "antonym", "cold")}),
     ],
@@ -84,6 +97,7 @@ def test_english_statements(english, text, expected):
             "Er besuchte die Städte Bonn und Trier.",
             examples("Städte", "Bonn", "Trier"),
         ),
+        ("Sie spielte in der Fernsehserie Tatort mit.", examples("Fernsehserie", "Tatort")),
         ("Das sagte Anna Berger (Gesang).", set()),
         ("Er hat die gleichen Rechte wie Ärzte.", set()),
     ],
@@ -151,3 +165,29 @@ def test_a_statement_gives_no_label_that_the_model_lacks():
     relations.fit([*rows, ("cat", "sky", "unrelated"), ("pen", "sea", "unrelated")])
     doc = relations.nlp("They mine zinc and other metals.")
     assert {found["label"] for found in doc._.paradigm_relations} <= {"antonym"}
+
+
+def test_a_pipeline_without_a_tagger_finds_statements():
+    found = annotated(blank_component(), "We sell kitchen appliances such as air fryers.")
+    assert found == examples("kitchen appliances", "air fryers")
+
+
+def test_statements_are_read_alike_with_other_vectors():
+    relations, text = blank_component(), "Browsers such as Firefox and Chrome are free."
+    classifier = relations.classifier
+    other = Vectors.compress(["browser"], np.ones((1, 8)), np.ones(1, np.uint8))
+    passages = Passages([relations.nlp.make_doc(text)], classifier.pack)
+    stated = [
+        [found for found in CandidateFinder(model).find(passages) if found.stated]
+        for model in (classifier, classifier.with_own({"vectors": other.state}))
+    ]
+    assert stated[0] and stated[0] == stated[1]
+
+
+def test_pairs_are_read_alike_in_blocks_of_any_size(english, monkeypatch):
+    text = "They mine zinc and other metals. Browsers such as Firefox and Chrome are free."
+    whole = english.nlp(text)._.paradigm_relations
+    monkeypatch.setattr("spacy_paradigm.pipeline.clues.BLOCK_PAIRS", 1)
+    monkeypatch.setattr("spacy_paradigm.pipeline.reader.BLOCK_SENTENCES", 1)
+    assert len(whole) >= 3
+    assert english.nlp(text)._.paradigm_relations == whole
