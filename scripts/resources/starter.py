@@ -38,6 +38,8 @@ BALANCE = 0.3
 # people call more things synonyms than our lists do. These factors correct each label's odds.
 ASKED_ODDS = {"synonym": 2, "hypernym": 1.2, "hyponym": 1.2, "unrelated": 0.4}
 ASKED_ODDS |= {"holonym": 0.6, "meronym": 0.6}
+# The German lists are the stricter about synonyms.
+OWN_ODDS = {"de": {"synonym": 3}}
 HIDDEN = {("lexicon",): 0.1, ("lexicon", "vectors"): 0.08, ("encoder",): 0.2}
 # From these scores on, the encoder hardly ever changes the label, so it is not asked.
 SURE = dict.fromkeys(LABELS, 0.9) | {"unrelated": 0.75}
@@ -194,7 +196,9 @@ def _overruling(
         yield chosen.beside(general.take(others))
 
 
-def fit(pairs: list[Pair], evidence: Evidence, groups: Sequence[str] = GROUPS) -> Stacked:
+def fit(
+    lang: str, pairs: list[Pair], evidence: Evidence, groups: Sequence[str] = GROUPS
+) -> Stacked:
     model = Stacked(make_groups(groups), balance=BALANCE)
     model.labels = list(LABELS)
     labels = np.array([view.label for pair in pairs for view in (pair, pair.swapped())])
@@ -203,7 +207,8 @@ def fit(pairs: list[Pair], evidence: Evidence, groups: Sequence[str] = GROUPS) -
     blocks = [{name: rows.blocks.get(name, {}) for name in model.groups} for rows in found]
     targets = np.array([LABELS.index(label) for label in labels])[numbers]
     model.fit_blocks(blocks, targets, assign_folds(pairs, FOLDS)[numbers // 2], HIDDEN)
-    shift = np.log([ASKED_ODDS.get(label, 1) for label in LABELS]) / model.trust[0]
+    odds = ASKED_ODDS | OWN_ODDS.get(lang, {})
+    shift = np.log([odds.get(label, 1) for label in LABELS]) / model.trust[0]
     for network in model.networks:
         _, bias = network.layers[-1]
         bias += shift
@@ -231,7 +236,7 @@ def main(
     reduced = build_glossary(statement for statement in statements if not statement.is_held)
     pack = Pack.in_folder(lang, folder).with_own(glossary=reduced.state)
     pairs = training_pairs(pack, lists, share)
-    model = fit(pairs, gather(pairs, pack, [Index.open(index) for index in indexes]))
+    model = fit(lang, pairs, gather(pairs, pack, [Index.open(index) for index in indexes]))
     write_state(folder / "starter.bin", starter_state(model, pairs, pack, lists))
 
 
