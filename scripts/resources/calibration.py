@@ -26,7 +26,7 @@ from spacy_paradigm.util.storage import write_state
 from ..inputs import run
 
 LABELLED = Path("assets/model_labelled/calibration")
-FOLDS, BATCH_SIZE, STEPS = 5, 128, 3000
+FOLDS, BATCH_SIZE, STEPS = 5, 128, 6000
 
 
 def read_candidates(path: Path) -> list[tuple[Candidate, str]]:
@@ -66,7 +66,7 @@ def fit(inputs: Array, targets: Array, seed: int) -> Network:
         return inputs[rows], np.eye(len(LABELS), dtype=np.float32)[targets[rows]]
 
     return Network.train(
-        draw, hidden=[64], steps=STEPS, rate=4e-3, dropout=0.03, decay=0.2, seed=seed
+        draw, hidden=[64], steps=STEPS, rate=4e-3, dropout=0.03, decay=0.1, seed=seed
     )
 
 

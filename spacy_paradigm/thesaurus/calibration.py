@@ -23,14 +23,16 @@ from .candidates import REASONS, Candidate
 FLOOR = 1e-3
 # Logarithms are divided by this, so that all features are about as large as 1.
 LOG_SCALE = 3
-# In a short text all terms are rare and very key, which says nothing against them.
+# In a short text all terms are rare and very key, which says nothing against them. So a term
+# counts as no more key than it is frequent.
 MIN_COUNT, MAX_KEYNESS = 3, 15
 # The networks doubt rare names. But where a sentence gives one as another's, and the starter is
 # sure of it, this share of the labelled candidates are synonyms.
 SURE, NAMED_SCORE = 0.9, 0.7
 BLOCK_ROWS = 10_000
+COMMON_RANK, UNLISTED_RANK = 100, 100_000
 _SYNONYM = LABELS.index("synonym")
-_SOURCES = ("glossary", "lexicon", "term_network", "term_form")
+_SOURCES = ("glossary", "lexicon", "term_network", "term_form", "term_encoder", "long_form")
 
 
 def features(
@@ -47,6 +49,9 @@ def features(
         1 + np.log(scores + FLOOR) / LOG_SCALE,
         np.array(list(map(_of_pair, candidates, predictions)), np.float32),
         of_terms[sides].reshape(len(candidates), -1),
+        _senses(list(terms), pack)[sides].reshape(len(candidates), -1),
+        _statements(candidates, pack),
+        _likeness(pack.vectors.lookup(list(terms)), sides, pack),
         _cosines(candidates, pack),
         np.full((len(candidates), 1), bool(pack.phrases.declined)),
     ]
@@ -56,6 +61,29 @@ def features(
 def _cosines(candidates: Sequence[Candidate], pack: Pack) -> Array:
     assert pack.encoder is not None
     return pack.encoder.cosines([(c.x.text, c.y.text) for c in candidates])
+
+
+def _likeness(vectors: Array, sides: Array, pack: Pack) -> Array:
+    """(candidates, 2): how alike the words are in their use, and in their meaning."""
+    products = 2 * vectors[sides[:, 0]] * vectors[sides[:, 1]]
+    parts = np.split(products, [pack.vectors.state.get("split", 0)], axis=1)
+    return np.stack([part.sum(axis=1) for part in parts], axis=1)
+
+
+def _senses(terms: Sequence[str], pack: Pack) -> Array:
+    """(terms, 2). The more senses a word has, the likelier a field uses it in another."""
+    senses = pack.lexicon.step(pack.lexicon.start(terms), "concepts")
+    counts = np.bincount(senses.start, minlength=len(terms))
+    return np.stack([np.log1p(counts) / 2, counts > 1], axis=1)
+
+
+def _statements(candidates: Sequence[Candidate], pack: Pack) -> Array:
+    """(candidates, labels): how often the glossary gives each pair each label."""
+    counts = np.zeros((len(candidates), len(LABELS)))
+    for row, candidate in enumerate(candidates if "lexicon" not in pack.own else ()):
+        for label in pack.glossary.labels(candidate.x.text, candidate.y.text):
+            counts[row, LABELS.index(label)] += 1
+    return np.log1p(counts)
 
 
 def _of_pair(candidate: Candidate, prediction: Prediction) -> list[float]:
@@ -73,10 +101,12 @@ def _of_pair(candidate: Candidate, prediction: Prediction) -> list[float]:
 
 
 def _of_term(term: Term, pack: Pack) -> list[float]:
-    words = term.text.split()
+    words, rank = term.text.split(), pack.vectors.row(term.text)
     return [
+        # How rare it is in general text.
+        math.log((rank + COMMON_RANK if rank >= 0 else UNLISTED_RANK) / COMMON_RANK) / LOG_SCALE,
         math.log1p(max(term.count, MIN_COUNT)) / LOG_SCALE,
-        math.log1p(min(term.keyness, MAX_KEYNESS)) / LOG_SCALE,
+        math.log1p(min(term.keyness, term.count, MAX_KEYNESS)) / LOG_SCALE,
         *(len(words) > size for size in (1, 2)),
         pack.knows(term.text),
         all(pack.vectors.row(word) >= 0 for word in words),

@@ -11,7 +11,6 @@ from ..util.forks import map_forked
 from .calibration import calibrated
 from .candidates import DIRECTED, Candidate, find_candidates
 from .decisions import keep_decisions
-from .doubts import doubt_unstated
 from .draft import DraftRow
 from .harvest import Place
 from .ranking import Judged, ranked
@@ -58,7 +57,7 @@ def judge(
     if rows and state and classifier.pack.encoder and _uses_starter(classifier):
         candidates, predictions = zip(*rows, strict=True)
         adjusted = calibrated(state, candidates, predictions, classifier.pack)
-        rows = doubt_unstated(list(zip(candidates, adjusted, strict=True)), classifier.pack)
+        rows = list(zip(candidates, adjusted, strict=True))
     return settled + [_swapped(row) if row[1].label in GENERAL_FIRST else row for row in rows]
 
 

@@ -14,8 +14,7 @@ from spacy_paradigm.terms.term import Term
 from spacy_paradigm.terms.twins import merge_twins
 from spacy_paradigm.thesaurus.calibration import calibrated
 from spacy_paradigm.thesaurus.candidates import Candidate, find_candidates
-from spacy_paradigm.thesaurus.discover import discover, vocabulary_of
-from spacy_paradigm.thesaurus.doubts import doubt_unstated
+from spacy_paradigm.thesaurus.discover import discover, judge, vocabulary_of
 from spacy_paradigm.thesaurus.export.links import MIN_SCORE
 from spacy_paradigm.thesaurus.neighbours import GROUPS, nearest
 from spacy_paradigm.thesaurus.ranking import MIN_SIBLINGS, ranked
@@ -103,8 +102,9 @@ def test_a_name_that_one_sentence_gives_is_drafted(english):
 
 
 def test_a_word_of_many_senses_is_not_exported_unchecked(english):
-    rows = [judged("take", "capture", score=0.99), judged("windpipe", "trachea", score=0.99)]
-    many, few = (p.score for _, p in doubt_unstated(rows, english.classifier.pack))
+    english.collect(["Take the windpipe.", "Capture the trachea."] * 3)
+    candidates = [judged(*pair)[0] for pair in [("take", "capture"), ("windpipe", "trachea")]]
+    many, few = (p.scores["synonym"] for _, p in judge(english.classifier, candidates))
     assert many < MIN_SCORE <= few
 
 
