@@ -1,6 +1,6 @@
 """Score Doc annotation on a fixed sample of a corpus, against model-labelled pairs.
 
-The sample is of the lines with the highest odd hashes. Develop on others.
+The sample is of the lines with the lowest odd hashes. Develop on others.
 """
 
 import csv
@@ -82,7 +82,7 @@ def digest(line: str) -> str:
 
 def sample(corpus: Corpus) -> list[str]:
     odd = (line for line in corpus.lines if int(digest(line), 16) % 2)
-    held_out = sorted(odd, key=digest, reverse=True)
+    held_out = sorted(odd, key=digest)
     totals = accumulate(len(line.split()) for line in held_out[:SAMPLE_WORDS])
     return [line for line, total in zip(held_out, totals, strict=False) if total <= SAMPLE_WORDS]
 
