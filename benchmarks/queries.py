@@ -79,9 +79,16 @@ def starter(corpus: Corpus) -> None:
     corpus.row("The starter's first answer", f"{seconds(relations.classify, *pairs[0]):.2f} s")
     corpus.row("`classify`", latency(relations.classify, pairs[:200]))
     corpus.row("`related`", latency(relations.related, [pair[:1] for pair in pairs[:40]]))
-    for name, asked in ("words", pairs), ("new phrases", new_phrases(corpus.lang, 2000)):
-        time = seconds(relations.classify_pairs, asked)
-        corpus.row(f"`classify_pairs`, {name}", rate(len(asked), time))
+    phrases, encoder = new_phrases(corpus.lang, 2000), relations.classifier.pack.encoder
+    for where, asked in (
+        ("no corpus", load_relations(None, corpus.lang, None)),
+        ("corpus", relations),
+    ):
+        for name, rows in ("words", pairs), ("new phrases", phrases):
+            # Each run reads its terms anew.
+            encoder._states.clear()
+            time = seconds(asked.classify_pairs, rows)
+            corpus.row(f"`classify_pairs`, {name}, {where}", rate(len(rows), time))
     file.write_text("".join(f"{x}\t{y}\n" for x, y in pairs[:5000]), "utf-8")
     time, memory = command("classify", file, "--lang", corpus.lang)
     corpus.row("The command `classify`, 5,000 pairs, no corpus", f"{time:.1f} s, {memory:.2f} GB")

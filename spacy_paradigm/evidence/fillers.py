@@ -12,8 +12,9 @@ from ..corpus.index.segment import Segment
 from ..lang.normalize import CLASS_BITS, TERM_CLASSES
 from ..lang.pack import Pack
 from ..lang.tags import UPOS
-from ..terms.citation import Spelling, cite
+from ..terms.citation import cite
 from ..terms.mentions import MentionFinder
+from ..terms.spelling import Spelling
 from ..util.arrays import Array, find, offsets_of, owners, ranges, renumber
 from .matching import LEFT, RIGHT, next_types, sentence_limits
 from .query import SLOT_CLASSES, Slot, of_classes

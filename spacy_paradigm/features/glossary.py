@@ -1,5 +1,6 @@
 """What the pack's glossary states about the two terms."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -9,6 +10,7 @@ from ..lang.glossary import Glossary
 from ..lang.lexicon import Reach
 from ..lang.pack import Pack
 from ..pairs.pair import LABELS
+from ..util.arrays import Array
 from .group import WORD_VECTORS, Columns, MirroredGroup, distinct, sided, where_known
 from .overlaps import overlaps, path_name
 
@@ -25,12 +27,23 @@ _PATHS = [
 _PATH_NAMES = [path_name(*path) for path in _PATHS]
 
 
+def glossary_of(pack: Pack) -> Glossary:
+    """A user's own lexicon replaces all that is listed, and not only the dictionary."""
+    return Glossary.of([]) if "lexicon" in pack.own else pack.glossary
+
+
+def label_counts(stated: Sequence[Sequence[str]]) -> Array:
+    """(labels, pairs): how many of each pair's statements have each label."""
+    counts = np.zeros((len(LABELS), len(stated)))
+    for row, labels in enumerate(stated):
+        for label in labels:
+            counts[LABELS.index(label), row] += 1
+    return counts
+
+
 def stated_labels(batch: Batch) -> list[list[str]]:
     """For each pair, the label of each statement that has both terms."""
-    # A user's own lexicon replaces all that is listed, and not only the dictionary.
-    if "lexicon" in batch.pack.own:
-        return [[] for _ in batch.pairs]
-    glossary = batch.pack.glossary
+    glossary = glossary_of(batch.pack)
     return [
         glossary.labels(x, y) or ([] if (x, y) == pair[:2] else glossary.labels(pair.x, pair.y))
         for (x, y), pair in zip(batch.terms.tolist(), batch.pairs, strict=True)
@@ -61,17 +74,13 @@ class GlossaryStatements(MirroredGroup):
     reads, parts = "lexicon", (*WORD_VECTORS, "glossary")
 
     def origins(self, pack: Pack) -> frozenset[str]:
-        return frozenset() if "lexicon" in pack.own else pack.glossary.origins
+        return glossary_of(pack).origins
 
     def extract(self, batch: Batch) -> Columns:
-        counts = np.zeros((len(LABELS), len(batch)))
-        for row, labels in enumerate(stated_labels(batch)):
-            for label in labels:
-                counts[LABELS.index(label), row] += 1
+        counts = label_counts(stated_labels(batch))
         columns = dict(zip(map(sided, LABELS), np.log1p(counts), strict=True))
-        glossary = Glossary.of([]) if "lexicon" in batch.pack.own else batch.pack.glossary
         terms, sides = distinct(batch.terms)
-        around = _surroundings(glossary, terms)
+        around = _surroundings(glossary_of(batch.pack), terms)
         touching = overlaps({name: around[name] for name in (*_CLOSE, *_AROUND)}, sides)
         columns |= {name: touching[name] for name in _PATH_NAMES}
         for name in "term", "kinds", "parents":

@@ -44,7 +44,7 @@ class Glossary:
         self.terms = decode_lines(state["terms"])
         self._bounds = offsets_of(state["sizes"]).tolist()
         self._lists = {name: state[name].tolist() for name in ("mentions", "concepts", "kinds")}
-        self._keys = _key("\n".join(self.terms)).split("\n")
+        self._keys = _key("\n".join(self.terms)).split("\n") if self.terms else []
         # Of the spellings with one key, the last stands for all.
         self._numbers = dict(zip(self._keys, range(len(self._keys)), strict=True))
 

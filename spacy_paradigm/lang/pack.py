@@ -32,6 +32,8 @@ class Pack:
 
     # Saved models name these parts. A new kind of knowledge is a new line here, and a new file.
     PARTS: ClassVar[dict[str, Part]] = {}
+    # Only drafts and annotation read these, which follow the installed release.
+    UNCARRIED = frozenset({"statements", "calibration", "reader"})
 
     words = Part[WordTable | None]("words.bin", WordTable, lambda: None, reads_words=True)
     forms = Part("forms.bin", Forms, Forms.empty, reads_words=True)

@@ -1,6 +1,7 @@
 """A model with its corpus and pack. The component and the commands are shells over this."""
 
 import copy
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -34,6 +35,8 @@ from .starter import load_starter
 BATCH_SIZE = 1000
 MIN_THREADED, THREAD_BATCH_SIZE, FIRST_PAIRS = 2000, 500, 20
 FINGERPRINT_WORDS = 20
+# The limit on threads is the whole process's, so two callers would undo each other's.
+_ALL_CORES = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -180,7 +183,7 @@ class Classifier:
             return predict(self.model, self.batch(pairs[start : start + size]))
 
         # While one batch is in the encoder or in NumPy, another has the interpreter.
-        with collection_paused(), threadpool_limits(1):
+        with _ALL_CORES, collection_paused(), threadpool_limits(1):
             # The first few pairs load what each thread would load for itself.
             first = classify_from(0, FIRST_PAIRS)
             starts = range(FIRST_PAIRS, len(pairs), THREAD_BATCH_SIZE)
@@ -210,6 +213,7 @@ class Classifier:
             )
         # A part that a later release added must not change how a format-2 model reads words.
         listing = dict.fromkeys(Pack.word_parts()) | state["pack"] if "pack" in state else {}
+        listing = {name: digest for name, digest in listing.items() if name not in Pack.UNCARRIED}
         pack = restore_files(installed, listing, read).with_own(**state["resources"])
         # A new model learns from the newest data, but reads words as the corpus was read.
         next_pack = installed.with_files(

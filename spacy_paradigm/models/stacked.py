@@ -52,7 +52,7 @@ class Stacked:
         self._kept_symmetric: bool | None = None
 
     def pack_parts(self) -> set[str]:
-        everything = Pack.PARTS.keys() - {"starter"}
+        everything = Pack.PARTS.keys() - {"starter", *Pack.UNCARRIED}
         listed = (everything if g.parts is None else g.parts for g in self.features.values())
         return {name for parts in listed for name in parts}
 

@@ -16,9 +16,10 @@ _BARRIERS = frozenset("()[];:")
 
 
 class TermBounds:
-    """takes: (places, 2), as `Reader.bounds` gives them."""
+    """takes: (places, 2), as `Reader.bounds` gives them. opens: (places,), a sentence's first."""
 
-    def __init__(self, terms: SentenceTerms, takes: Array) -> None:
+    def __init__(self, terms: SentenceTerms, takes: Array, opens: Array) -> None:
+        self.opens = opens
         self.terms, self.passages, self.takes = terms, terms.passages, takes + GREED
         phrases = terms.phrases
         modifiers = ranges(phrases.start, phrases.stop - phrases.start - 1)
@@ -49,6 +50,7 @@ class TermBounds:
         for place in range(head, head + step * MAX_SIDE_TOKENS, step):
             following = self.passages.beside(place, step).form
             is_last = not following or following in _BARRIERS or place + step == barred
+            is_last = is_last or self.opens[max(place, place + step)]
             odds = -np.inf if is_last else takes[place + step]
             score = so_far - np.logaddexp(0, odds)
             if score > best_score and self._may_end(place, step, head):

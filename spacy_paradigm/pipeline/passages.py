@@ -13,7 +13,8 @@ from ..lang.normalize import TERM_CLASSES
 from ..lang.pack import Pack
 from ..lang.rules import finish
 from ..lang.tags import PLAIN, UPOS
-from ..terms.citation import Spelling, cite
+from ..terms.citation import cite
+from ..terms.spelling import Spelling
 from ..util.arrays import Array, find, offsets_of
 from .untagged import tagged
 

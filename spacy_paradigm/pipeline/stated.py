@@ -48,7 +48,7 @@ class Reading(NamedTuple):
 def find_stated(terms: SentenceTerms, reader: Reader, vectors: Vectors) -> Iterator[Candidate]:
     finder = ClueFinder(terms, vectors)
     states = reader.read(finder.words())
-    bounds = TermBounds(terms, reader.bounds(states))
+    bounds = TermBounds(terms, reader.bounds(states), finder.opens)
     statements = _match_wordings(terms, finder)
     readings = _readings(finder, reader, states, _by_heads(statements, terms))
     for odds, x_head, y_head, label, _ in _with_rivals(readings):

@@ -13,8 +13,6 @@ from ..corpus.index.segment import Segment
 from ..lang.pack import Pack
 from .initials import MAX_LONG_CHARS, abbreviates, long_form_start
 
-__all__ = ["AbbreviationFinder", "Defined", "abbreviates", "defined_in"]
-
 # It only looks ahead, so that it also finds the brackets inside others.
 _BRACKETS = re.compile(r"(?<= )(?=\(((?:[^()]|\([^()]*\))+)\)|\[([^\[\]]+)\])")
 _ASIDE_END = re.compile(r"[;,:] |$")

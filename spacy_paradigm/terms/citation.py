@@ -18,15 +18,6 @@ from .usage import (
     usual_lemma,
 )
 
-__all__ = [
-    "Spelling",
-    "agreeing",
-    "cite",
-    "is_acronym_plural",
-    "is_regular_plural",
-    "with_capitals_of",
-]
-
 MIN_ACRONYM_CHARS = 3
 # The nouns that a corpus shows in the singular, with their genders.
 Genders = Mapping[str, str]

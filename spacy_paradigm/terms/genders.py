@@ -28,6 +28,7 @@ def corpus_genders(index: Index, pack: Pack) -> dict[str, str]:
         is_noun = np.isin(types.pos, [CODES["NOUN"], CODES["PROPN"]])
         is_lemma = types.form_keys & ~CLASS_BITS == types.entry_keys & ~CLASS_BITS
         places_of = np.bincount(rows, minlength=len(is_noun))
+        most_places = Counter[str]()
         for column, (gender, words) in enumerate(articles.items()):
             # What follows "eine" is a singular, whatever a tagger makes of it.
             is_singular = is_noun & (is_lemma | (gender == "f"))
@@ -37,7 +38,8 @@ def corpus_genders(index: Index, pack: Pack) -> dict[str, str]:
             columns = types.forms.tolist(nouns), counts.tolist(), places_of[nouns].tolist()
             for noun, count, total in zip(*columns, strict=True):
                 votes[noun][column] += count
-                totals[noun] = max(totals[noun], total)
+                most_places[noun] = max(most_places[noun], total)
+        totals += most_places
     genders, names = {}, list(articles)
     for noun, counts in votes.items():
         listed, most = pack.forms.gender(noun), counts.max()

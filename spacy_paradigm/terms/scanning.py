@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,16 +14,6 @@ from .longer import LongerFinder
 from .mentions import Mentions
 
 BLOCK_SENTENCES = 40_000
-
-
-class _Finders(NamedTuple):
-    pack: Pack
-    longer: LongerFinder
-    fragments: FragmentFinder
-
-
-# Discovery reads a segment three times, and a finder takes seconds to make.
-_finders: WeakKeyDictionary[Segment, _Finders] = WeakKeyDictionary()
 
 
 class Block(NamedTuple):
@@ -41,12 +30,14 @@ class Block(NamedTuple):
     fragments: FragmentFinder
 
 
+def _finders(segment: Segment, pack: Pack) -> tuple[LongerFinder, FragmentFinder]:
+    finder = LongerFinder(segment.types, pack)
+    return finder, FragmentFinder(segment.types, pack, finder.plain)
+
+
 def blocks_of(segment: Segment, pack: Pack) -> Iterator[Block]:
-    if segment not in _finders or _finders[segment].pack is not pack:
-        finder = LongerFinder(segment.types, pack)
-        fragments = FragmentFinder(segment.types, pack, finder.plain)
-        _finders[segment] = _Finders(pack, finder, fragments)
-    _, finder, fragments = _finders[segment]
+    # Discovery reads a segment three times, and a finder takes seconds to make.
+    finder, fragments = segment.derived(_finders, pack)
     sentences = segment.sentences.astype(np.int64)
     count = len(sentences) - 1
     for first, last in pairwise([*range(0, count, BLOCK_SENTENCES), count]):

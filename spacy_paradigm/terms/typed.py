@@ -23,8 +23,10 @@ def plain_text(text: str, pack: Pack) -> str:
         return text
     words = spaced(text.removesuffix("()") or text).split()
     # Word lists mark a class or a gender so: "to fail", "die Steuer".
-    if len(words) == 2 and words[0] in pack.phrases.leading and text not in pack.lexicon:
-        return words[1]
+    # But to_char is one name.
+    is_led = words[1:] and words[0] in pack.phrases.leading and text.startswith(words[0] + " ")
+    if is_led and text not in pack.lexicon:
+        words = words[1:]
     verb = [word for word in words if word.lower() not in pack.phrases.reflexives]
     if len(verb) == 2 and pack.forms.is_particle(verb[1]) and verb[0].islower():
         lemmas = pack.forms.lemmas(verb[0], VERB)

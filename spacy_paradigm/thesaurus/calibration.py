@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..features.glossary import glossary_of, label_counts
 from ..lang.normalize import CLASSES
 from ..lang.pack import Pack
 from ..pairs.pair import LABELS, Prediction
@@ -79,11 +80,8 @@ def _senses(terms: Sequence[str], pack: Pack) -> Array:
 
 def _statements(candidates: Sequence[Candidate], pack: Pack) -> Array:
     """(candidates, labels): how often the glossary gives each pair each label."""
-    counts = np.zeros((len(candidates), len(LABELS)))
-    for row, candidate in enumerate(candidates if "lexicon" not in pack.own else ()):
-        for label in pack.glossary.labels(candidate.x.text, candidate.y.text):
-            counts[row, LABELS.index(label)] += 1
-    return np.log1p(counts)
+    glossary = glossary_of(pack)
+    return np.log1p(label_counts([glossary.labels(c.x.text, c.y.text) for c in candidates])).T
 
 
 def _of_pair(candidate: Candidate, prediction: Prediction) -> list[float]:

@@ -10,8 +10,10 @@ import numpy as np
 from ..corpus.index import Index
 from ..evidence.occurrences import Token
 from ..lang.pack import Pack
-from ..terms.abbreviations import abbreviates, defined_in
-from ..terms.citation import Spelling, cite
+from ..terms.abbreviations import defined_in
+from ..terms.citation import cite
+from ..terms.initials import abbreviates
+from ..terms.spelling import Spelling
 from ..terms.term import Term
 from .harvest import Place, Seen
 from .vocabulary import Vocabulary

@@ -60,3 +60,8 @@ def test_an_entry_has_each_broader_term_as_a_parent():
     glossary = build_glossary(parse("SUV|4x4 < car; off-roader\nvan < car", "test"))
     assert glossary.labels("4x4", "car") == glossary.labels("SUV", "off-roader") == ["hypernym"]
     assert glossary.labels("SUV", "4x4") == ["synonym"] and not glossary.labels("car", "off-roader")
+
+
+def test_an_empty_glossary_has_no_term_of_marks_alone():
+    glossary = build_glossary([])
+    assert "-" not in glossary and not len(glossary.step(glossary.start(["-"]), "synonym").node)

@@ -12,6 +12,7 @@ from spacy_paradigm.evidence.batch import Batch
 from spacy_paradigm.features.catalog import GROUPS
 from spacy_paradigm.lang.pack import Pack, installed_pack
 from spacy_paradigm.pairs.pair import Pair
+from spacy_paradigm.pipeline.saving import STATE_FILE
 from spacy_paradigm.util.storage import read_state, write_state
 from tests.helpers import ROOT, blank_component, labelled_corpus
 
@@ -133,3 +134,11 @@ def test_two_versions_of_a_tagger_never_mix(tmp_path, english, monkeypatch):
     newer = english.nlp.create_pipe("paradigm_relations")
     with pytest.raises(ParadigmError, match="pipeline version 3.8.0 .* 9.0.0"):
         newer.collect(["A cat."], output=tmp_path)
+
+
+def test_what_only_drafts_and_annotation_read_follows_the_installed_pack(tmp_path):
+    component("combined").to_disk(tmp_path)
+    # Format 2 listed every part for a feature group that names none.
+    change_state(tmp_path / STATE_FILE, pack=lambda files: files | {"statements": "0" * 16})
+    loaded = blank_component(config="combined").from_disk(tmp_path)
+    assert loaded.classifier.pack.statements == installed_pack("en").statements

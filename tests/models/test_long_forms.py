@@ -23,6 +23,7 @@ def with_corpus(*sentences, lang="en"):
         ([PUMP, "Oil both borehole water pumps (BWPs)."], "pump", "borehole water pump"),
         ([PUMP, "Send the basic work plan (BWP) too."], "pump", "BWP"),
         ([PUMP], "basic work plan", "BWP"),
+        ([*(f"Start pump {n} (BWP)." for n in range(12)), PUMP], "pump", "borehole water pump"),
         (["The BWP (see above) is loud."], "pump", "BWP"),
     ],
 )

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paradigm.lang.pack import installed_pack
-from spacy_paradigm.terms.abbreviations import AbbreviationFinder, abbreviates
+from spacy_paradigm.terms.abbreviations import AbbreviationFinder
+from spacy_paradigm.terms.initials import abbreviates
 
 
 def defined(text, lang):

@@ -7,8 +7,9 @@ from typer.testing import CliRunner
 from spacy_paradigm.cli import app
 from spacy_paradigm.corpus.index import Index
 from spacy_paradigm.lang.pack import installed_pack
-from spacy_paradigm.terms.citation import Spelling, cite
+from spacy_paradigm.terms.citation import cite
 from spacy_paradigm.terms.extraction import STEPS_PER_DOUBLING, find_terms, keyness
+from spacy_paradigm.terms.spelling import Spelling
 from spacy_paradigm.terms.term import Term
 from spacy_paradigm.terms.twins import merge_twins
 
