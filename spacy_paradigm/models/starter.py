@@ -44,30 +44,33 @@ class Starter(Stacked):
         return self._views_as(batch, self._meant(batch))
 
     def _views_as(self, batch: Batch, meant: Batch) -> tuple[list[Array], Array]:
-        reads = np.array([group.reads for group in self.groups.values()])
-        names = np.array(list(self.groups), object)
-        is_costly, of_corpus = reads == "encoder", reads == "corpus"
-        silent: Blocks = {name: {} for name in names[is_costly]}
-        in_corpus = self._both_ways(batch, names[of_corpus])
-        in_pack = self._both_ways(meant, names[~of_corpus & ~is_costly])
-        tables = [
-            self._table(silent | corpus | pack, len(batch))
-            for corpus, pack in zip(in_corpus, in_pack, strict=True)
-        ]
+        encoders = self._reading("encoder")
+        tables = self._quick_tables(batch, meant)
         (inputs, present), (turned, _) = map(self._inputs, tables)
-
+        # One network is enough to tell where there is doubt.
         first = self._probabilities([inputs, turned], [], members=1)
         rows = np.flatnonzero((first < self.sure).all(axis=1) | ~present.any(axis=1))
         if len(rows):
-            columns = is_costly[self._owner[: len(self.mean)]]
             tables = [table[rows] for table in tables]
-            encoded = self._both_ways(meant.take(rows), names[is_costly])
+            columns = np.isin(list(self.groups), encoders)[self._owner[: len(self.mean)]]
+            encoded = self._both_ways(meant.take(rows), encoders)
             for table, blocks in zip(tables, encoded, strict=True):
                 table[:, columns] = self._table(blocks, len(rows))
             (inputs[rows], present[rows]), (turned[rows], _) = map(self._inputs, tables)
         return [inputs, turned], present
 
-    def _both_ways(self, batch: Batch, names: Array) -> list[Blocks]:
+    def _quick_tables(self, batch: Batch, meant: Batch) -> list[Array]:
+        """The features of the pairs and of their reverses. The encoder's are unknown."""
+        silent: Blocks = {name: {} for name in self._reading("encoder")}
+        of_corpus = self._reading("corpus")
+        of_pack = [name for name in self.groups if name not in (*silent, *of_corpus)]
+        both = zip(self._both_ways(batch, of_corpus), self._both_ways(meant, of_pack), strict=True)
+        return [self._table(silent | corpus | pack, len(batch)) for corpus, pack in both]
+
+    def _reading(self, kind: str) -> list[str]:
+        return [name for name, group in self.groups.items() if group.reads == kind]
+
+    def _both_ways(self, batch: Batch, names: list[str]) -> list[Blocks]:
         blocks = self.extract(batch, names)
         return [blocks, self.extract_swapped(batch, blocks)]
 
