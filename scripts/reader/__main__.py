@@ -31,6 +31,8 @@ SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3}[.!?])\s+(?=[A-ZÄÖÜ])")
 MIN_FOUND_SHARE = 0.75
 # Every so many texts are read again as a pipeline without a tagger, or a parser, gives them.
 UNTAGGED_STEP, UNPARSED_STEP = 5, 11
+# A factor on all odds, with which nine in ten relations of held-out sentences are right.
+LIFTS = {"de": 2.2}
 
 
 def main(lang: str, texts: list[Path], folder: Path | None = None) -> None:
@@ -51,7 +53,8 @@ def main(lang: str, texts: list[Path], folder: Path | None = None) -> None:
     ]
     sentences = Sentences(make_lessons(docs, listed, Pack.in_folder(lang, folder)))
     network = train(sentences, np.arange(len(sentences.lengths)))
-    write_state(folder / "reader.bin", reader_state(network, sentences))
+    state = reader_state(network, sentences) | {"lift": LIFTS.get(lang, 1)}
+    write_state(folder / "reader.bin", state)
 
 
 def read_labels(lang: str) -> dict[str, list[list[str]]]:

@@ -10,7 +10,7 @@ from spacy_paradigm.pipeline.reader import LABELS
 from spacy_paradigm.util.arrays import Array
 
 WORD_WIDTH, VECTOR_WIDTH, STATE_WIDTH, PAIR_WIDTH = 40, 24, 40, 48
-DROPOUT, CLUE_DROPOUT, VECTOR_DROPOUT = 0.3, 0.12, 0.15
+DROPOUT, CLUE_DROPOUT, VECTOR_DROPOUT = 0.22, 0.1, 0.15
 # Unit vectors have small entries, from which the network would learn too slowly.
 VECTOR_GAIN = 3
 # Weights ship as whole numbers up to this, which compress well.

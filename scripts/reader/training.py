@@ -14,7 +14,7 @@ from .network import Batch, Network
 
 MIN_WORD_CLUES, MIN_PAIR_CLUES = 60, 60
 BATCH_TOKENS = 700
-EPOCHS = 15
+EPOCHS = 12
 RATE, DECAY = 8e-3, 0.1
 BOUNDS_WEIGHT = 0.3
 # The share of the sentences that state nothing which an epoch reads.

@@ -22,7 +22,7 @@ class Reader:
     """It sums with doubles, so that no rounded score depends on the rest of its batch."""
 
     def __init__(self, state: State) -> None:
-        self.clues = state["clues"]
+        self.clues, self.lift = state["clues"], state.get("lift", 1)
         self.weights = {
             name: codes * scales.astype(np.float64)
             for name, (codes, scales) in state["weights"].items()

@@ -53,14 +53,14 @@ def find_stated(terms: SentenceTerms, reader: Reader, vectors: Vectors) -> Itera
     readings = _readings(finder, reader, states, _by_heads(statements, terms))
     for odds, x_head, y_head, label, _ in _with_rivals(readings):
         x, y = map(terms.as_noun, bounds.around(*sorted([x_head, y_head])))
-        if _is_subject_after(x, y, terms):
+        if _is_subject_after(x, y, terms) or _is_compared(x, y, terms):
             continue
         if x_head > y_head:
             x, y = y, x
         if label == "hypernym":
             y = _by_its_core(y, terms)
         if not (terms.is_cut(x) or terms.is_cut(y)) and _spelled(x, terms) != _spelled(y, terms):
-            yield Candidate(x, y, label, odds=LIFTS[label] * odds)
+            yield Candidate(x, y, label, odds=reader.lift * LIFTS[label] * odds)
     # Too few sentences call two terms opposites for the reader to learn how.
     for said in statements:
         if said.reason == CONTRAST:
@@ -127,6 +127,14 @@ def _is_subject_after(first: Term, second: Term, terms: SentenceTerms) -> bool:
     start, stop = starts[row - 1], starts[row] if row < len(starts) else len(forms)
     leads_up = pos[start] == "ADP" and {"VERB", "AUX"}.isdisjoint(pos[start : first.start])
     return leads_up and forms[start:stop].count(",") == 1
+
+
+def _is_compared(first: Term, second: Term, terms: SentenceTerms) -> bool:
+    """The wie of "die gleichen Rechte wie Ärzte" gives no example."""
+    forms, phrases = terms.passages.forms, terms.passages.pack.statements.get("phrases", {})
+    same, link = (set(phrases.get(name, "").strip("[]").split()) for name in ("same", "as"))
+    leading = forms[max(first.start - 1, 0) : first.head]
+    return not same.isdisjoint(leading) and not link.isdisjoint(forms[first.stop : second.start])
 
 
 def _by_its_core(general: Term, terms: SentenceTerms) -> Term:
