@@ -80,6 +80,7 @@ def starter(corpus: Corpus) -> None:
     corpus.row("`classify`", latency(relations.classify, pairs[:200]))
     corpus.row("`related`", latency(relations.related, [pair[:1] for pair in pairs[:40]]))
     phrases, encoder = new_phrases(corpus.lang, 2000), relations.classifier.pack.encoder
+    assert encoder is not None
     for where, asked in (
         ("no corpus", load_relations(None, corpus.lang, None)),
         ("corpus", relations),

@@ -19,7 +19,8 @@ def scale(corpus: Corpus) -> None:
         path = corpus.folder / f"copy-{number}.txt"
         path.write_text(_RENAMED.sub(rf" {chr(96 + number)}q\1", text), "utf-8")
         time, memory = command("index", path, "--lang", corpus.lang, "--fast", "--output", output)
-        path.unlink()
+        # A copy that was deleted would pass for renamed and edited, and its text would be replaced.
+        path.write_text("")
         index = Index.open(output, verify=False)
         work = f"`index --fast`, up to {index.n_tokens:,} tokens in {len(index.segments)} segments"
         corpus.row(work, f"{time:.0f} s, {memory:.2f} GB a worker")
