@@ -8,6 +8,7 @@ import numpy as np
 from ..corpus.index import Index
 from ..errors import ParadigmError
 from ..evidence.batch import Batch
+from ..features.glossary import glossary_of
 from ..features.lexicon import neighbourhoods
 from ..lang.lexicon import Reach
 from ..lang.normalize import OTHER, TERM_CLASSES
@@ -62,9 +63,8 @@ def _candidates(batch: Batch, relation: str, n: int) -> list[str]:
     words = pack.vectors.nearest(batch.vectors[0, 0], in_vectors, max(NEAREST, 3 * n))
     words += _from_lexicon(batch, relation, in_vectors, max(FROM_LEXICON, n))
     found = [_as_written(word, pack.words, word_class) for word in words]
-    if "lexicon" not in pack.own:
-        stated = Counter(t for t, label in pack.glossary.neighbours(term, pos) if label == relation)
-        found += [other for other, _ in stated.most_common(max(FROM_LEXICON, n))]
+    stated = Counter(t for t, label in glossary_of(pack).neighbours(term, pos) if label == relation)
+    found += [other for other, _ in stated.most_common(max(FROM_LEXICON, n))]
     found += heads_of(term, pack) if relation == "hypernym" else []
     written = nearby_terms(batch.index, pack, entry, word_class, max(FROM_CORPUS, n))
     cited = resolve(batch.index, pack, [(text, text, pos) for text in written])
